@@ -1,0 +1,1 @@
+"""Metrics, splits, cross-validation and grids."""

@@ -1,0 +1,1 @@
+"""Encoding, scaling, binning and tokens, all fitted on training rows."""

@@ -1,0 +1,1 @@
+"""Compare submissions with a key, and diagnose the ones that differ."""

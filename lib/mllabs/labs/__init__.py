@@ -1,0 +1,1 @@
+"""One module a lab: check the arguments, read, train, report."""

@@ -1,0 +1,1 @@
+"""Files in: CSV, ARFF, Enron, .mat, messages and points."""

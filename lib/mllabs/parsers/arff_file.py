@@ -1,0 +1,138 @@
+"""ARFF files. Plain rows go through the table reader, and all others through liac-arff."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from mllabs.parsers.arff_header import Attribute, Header, read_header
+from mllabs.parsers.arff_syntax import decode_values, without_comment
+from mllabs.parsers.cells import Cells, CodedCells, encode
+from mllabs.parsers.column import Column, Origin
+from mllabs.parsers.rows import Dialect, Grid, Shape, read_grid
+from mllabs.parsers.spelling import MISSING, match_key
+from mllabs.parsers.table import Table
+from mllabs.parsers.text import read_text
+from mllabs.support import limits
+from mllabs.support.errors import DataError, FileError, quoted
+
+
+def read_arff(path: Path, encoding: str = "utf-8") -> Table:
+    text = read_text(path, encoding)
+    if not text.endswith("\n"):
+        text += "\n"
+    header = read_header(text, path)
+    text = text[header.offset :]
+    grid = _plain_rows(text, path, header)
+    origin = Origin(path, grid.line_of, _tidy, ".") if grid else None
+    grid = grid or _decoded_rows(text, path, header)
+    origin = origin or Origin(path, grid.line_of, None, ".")
+    columns = [
+        _column(attribute, cells, origin)
+        for attribute, cells in zip(header.attributes, grid.columns, strict=True)
+    ]
+    _check(columns)
+    return Table(columns, grid.length)
+
+
+def _tidy(cell: str) -> str | None:
+    cell = cell.strip()
+    return None if cell in MISSING else cell
+
+
+def _plain_rows(text: str, path: Path, header: Header) -> Grid | None:
+    """The rows as CSV, unless quoting, escapes or spacing would make that another reading."""
+    if "%" in text:
+        text = re.sub(r"(?m)^[ \t]*%.*", "", text)
+    if any(mark in text for mark in '%{\\"'):
+        return None
+    values = [value for attribute in header.attributes for value in attribute.values or []]
+    if any(value != value.strip() or not value for value in values):
+        return None
+    if "'" in text and ("'?'" in text or "''" in text or _has_strings(header)):
+        return None
+    width = len(header.attributes)
+    with suppress(FileError):
+        return read_grid(text, path, Dialect(",", "'"), Shape(width, width), header.first_line)
+    return None
+
+
+def _has_strings(header: Header) -> bool:
+    return any(attribute.kind == "string" for attribute in header.attributes)
+
+
+def _decoded_rows(text: str, path: Path, header: Header) -> Grid:
+    width = len(header.attributes)
+    lines: list[int] = []
+    rows_of: list[list[int]] = [[] for _ in range(width)]
+    cells_of: list[list[str | None]] = [[] for _ in range(width)]
+    for number, line in enumerate(text.split("\n"), header.first_line):
+        if not (line := without_comment(line)):
+            continue
+        try:
+            for position, cell in _cells_by_position(line, width).items():
+                rows_of[position].append(len(lines))
+                cells_of[position].append(cell)
+        except ValueError as error:
+            raise FileError(path, str(error), number) from None
+        lines.append(number)
+    try:
+        limits.check_dense(len(lines), width, "the table")
+    except DataError as error:
+        raise FileError(path, str(error)) from None
+    columns: list[Cells] = []
+    for attribute, rows, cells in zip(header.attributes, rows_of, cells_of, strict=True):
+        if len(rows) == len(lines):
+            columns.append(Cells(cells))
+            continue
+        # A sparse row leaves out zeros, and for a nominal attribute that is its first value.
+        default = "0" if attribute.kind == "numeric" else next(iter(attribute.values or []), None)
+        given = encode([default, *cells])
+        codes = np.full(len(lines), given.codes[0])
+        codes[rows] = given.codes[1:]
+        columns.append(CodedCells(given._replace(codes=codes)))
+    return Grid(columns, len(lines), lines.__getitem__)
+
+
+def _cells_by_position(line: str, width: int) -> dict[int, str | None]:
+    cells = decode_values(line)
+    if isinstance(cells, dict):
+        if max(cells, default=0) >= width:
+            raise ValueError(f"index {max(cells)} is beyond the {width} attributes")
+        return cells
+    if len(cells) == width + 1 and line.endswith(","):
+        cells.pop()
+    if len(cells) != width:
+        raise ValueError(f"expected {width} values, found {len(cells)}")
+    return dict(enumerate(cells))
+
+
+def _column(attribute: Attribute, cells: Cells, origin: Origin) -> Column:
+    column = Column(attribute.name, cells, origin, attribute.kind)
+    if attribute.values is None:
+        return column
+    declared, written = attribute.values, column.written
+    exact = {value: code for code, value in enumerate(declared)}
+    if not exact.keys() >= set(written.values):
+        exact = {match_key(value): code for value, code in exact.items()} | exact
+    new_codes = [exact.get(value, exact.get(match_key(value), -1)) for value in written.values]
+    if -1 in new_codes:
+        cause = f"is not among the declared values {quoted(', '.join(declared), 60)}"
+        raise column.error(written.first_row(new_codes.index(-1)), cause)
+    coded = written.recoded(declared, new_codes)
+    if "?" in declared and not _writes_quoted_mark(written.values):
+        coded.codes[coded.codes < 0] = exact["?"]  # declared as a value, so it is one
+    return Column(column.name, CodedCells(coded), origin._replace(tidy=None), "categorical", declared)
+
+
+def _writes_quoted_mark(values: list[str]) -> bool:
+    """A file that writes '?' for the value means a missing cell by the bare mark."""
+    return "?" in values
+
+
+def _check(columns: list[Column]) -> None:
+    """The header promises numbers, so a stray word is a fault even in an unused column."""
+    for column in columns:
+        if column.stated_kind == "numeric":
+            _ = column.numbers

@@ -1,0 +1,96 @@
+"""Large, plain tables through pyarrow's tokenizer.
+
+Anything irregular is left to rows.py, which gives the same cells or names the faulty line.
+"""
+
+from functools import reduce
+from itertools import product
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from mllabs.parsers.cells import Cells, Coded
+from mllabs.parsers.spelling import MISSING, MISSING_NUMBER
+from mllabs.support.arrays import Floats
+
+_NO_NUMBER = [
+    *MISSING,
+    *("".join(cased) for word in MISSING_NUMBER for cased in product(*zip(word, word.upper(), strict=True))),
+]
+
+
+class ArrowCells(Cells):
+    def __init__(self, strings: Any) -> None:
+        self.strings = strings
+
+    def coded(self) -> Coded:
+        encoded = self.strings.dictionary_encode().combine_chunks()
+        return Coded(encoded.dictionary.to_pylist(), np.from_dlpack(encoded.indices))
+
+    def plain_numbers(self, decimal_mark: str | None) -> Floats | None:
+        strings = self.strings
+        if decimal_mark == ",":
+            if pc.any(pc.match_substring(strings, ".")).as_py():
+                return None
+            strings = pc.replace_substring(strings, ",", ".")
+        # A failing cast is slow, so the first rows go ahead as a trial.
+        return None if _cast(strings[:1000]) is None else _cast(strings)
+
+
+def _cast(strings: Any) -> Floats | None:
+    missing = pc.is_in(strings, _string_array(_NO_NUMBER))
+    any_missing = pc.any(missing).as_py()
+    try:
+        present = pc.cast(strings.filter(pc.invert(missing)) if any_missing else strings, pa.float64())
+    except pa.ArrowInvalid:
+        return None
+    found = np.from_dlpack(present.combine_chunks()) if len(present) else np.empty(0)
+    if not np.isfinite(found).all():
+        return None
+    if not any_missing:
+        return found
+    numbers = np.full(len(strings), np.nan)
+    numbers[np.from_dlpack(pc.cast(missing, pa.uint8()).combine_chunks()) == 0] = found
+    return numbers
+
+
+def _string_array(texts: list[str]) -> Any:
+    """pa.array(texts), which would import pandas where that is installed."""
+    offsets = np.cumsum([0, *map(len, texts)], dtype=np.int32)
+    buffers = pa.py_buffer(offsets), pa.py_buffer("".join(texts).encode("ascii"))
+    return pa.StringArray.from_buffers(len(texts), *buffers)
+
+
+def read_plain_rows(
+    text: str, separator: str, quote: str | None, width: int
+) -> tuple[list[Cells], int] | None:
+    """The columns and their length, or None unless every row is one line of `width` cells."""
+    quote = quote if quote and quote in text else None
+    if separator == " " or text.startswith("\ufeff") or (quote and " " + quote in text):
+        return None
+    names = [str(position) for position in range(width)]
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.py_buffer((text + "\n" if quote else text).encode()),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=max(2**22, width * 2**12)),
+            pyarrow.csv.ParseOptions(separator, quote or False, newlines_in_values=bool(quote)),
+            pyarrow.csv.ConvertOptions(False, dict.fromkeys(names, pa.string())),
+        )
+    except pa.ArrowInvalid:
+        return None
+    columns = table.columns
+    if quote and any(pc.any(pc.match_substring(c, "\n")).as_py() for c in columns):
+        return None
+    if " " in text or not text.isascii() or (separator != "\t" and "\t" in text):
+        columns = [pc.utf8_trim_whitespace(column) for column in columns]
+    if not pc.all(_filled(columns[0])).as_py():
+        holds_anything = reduce(pc.or_, map(_filled, columns))
+        columns = [column.filter(holds_anything) for column in columns]
+    return ([ArrowCells(c) for c in columns], len(columns[0])) if len(columns[0]) else None
+
+
+def _filled(strings: Any) -> Any:
+    return pc.cast(pc.binary_length(strings), pa.bool_())

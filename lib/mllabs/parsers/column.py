@@ -1,0 +1,145 @@
+"""A column, which is read as numbers or as categories when it is asked for them.
+
+Reading late lets a test file follow the types of its training file, and keeps a fault in an
+ignored column from stopping the run.
+"""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from mllabs.parsers import spelling
+from mllabs.parsers.cells import Cells, Coded
+from mllabs.support import limits
+from mllabs.support.arrays import Floats
+from mllabs.support.errors import FileError, note, quoted
+
+Kind = Literal["numeric", "categorical", "text", "date"]
+
+
+class Origin(NamedTuple):
+    """Where columns come from, and how that source spells its cells."""
+
+    path: object
+    line_of: Callable[[int], int] | None = None
+    tidy: Callable[[str], str | None] | None = None  # a cell's value, or None if it is missing
+    decimal_mark: str | None = None  # as far as the file shows it
+
+    def error(self, row: int, cause: str) -> FileError:
+        if self.line_of is None:
+            return FileError(self.path, f"row {row + 1}: {cause}")
+        return FileError(self.path, cause, self.line_of(row))
+
+
+class Column:
+    def __init__(
+        self,
+        name: str,
+        cells: Cells,
+        origin: Origin,
+        kind: Kind | Literal["string"] | None = None,
+        declared: list[str] | None = None,
+    ) -> None:
+        """`kind` is given where the source states it; "string" rules out only numbers."""
+        self.name, self.cells, self.origin = name, cells, origin
+        self.stated_kind, self.declared = kind, declared
+
+    @cached_property
+    def written(self) -> Coded:
+        """Every cell in its own spelling."""
+        coded = self.cells.coded()
+        return coded.renamed(self.origin.tidy) if self.origin.tidy else coded
+
+    @cached_property
+    def kind(self) -> Kind:
+        if self.stated_kind is not None and self.stated_kind != "string":
+            return self.stated_kind
+        if self.stated_kind is None and self.plain_numbers is not None:
+            return "numeric"
+        # The first few thousand distinct values tell the kind as well as all of them.
+        values, counts = self.written.values[:5000], self.written.counts()[:5000]
+
+        def rows_where(test: Callable[[str], bool]) -> int:
+            return int(counts[np.array([test(value) for value in values], bool)].sum())
+
+        rows = int(counts.sum()) - rows_where(spelling.is_missing_number)
+        if self.stated_kind is None and 2 * rows_where(spelling.is_number) >= rows:
+            return "numeric"
+        if 2 * rows_where(spelling.is_date) > rows:
+            return "date"
+        return "text" if is_prose(values, int(counts.sum())) else "categorical"
+
+    @cached_property
+    def categories(self) -> Coded:
+        """The declared values in their order, or else those present, with spellings merged."""
+        if self.declared is not None:
+            return self.written
+        values, keys = self.written.values, [spelling.match_key(v) for v in self.written.values]
+        commonest: dict[str, str] = {}
+        for code in np.argsort(-self.written.counts(), kind="stable").tolist():
+            commonest.setdefault(keys[code], values[code])
+        merged = [(v, commonest[key]) for v, key in zip(values, keys, strict=True)]
+        if respelled := [(old, new) for old, new in merged if old != new]:
+            old, new = respelled[0]
+            others = f", and {len(respelled) - 1} more likewise" if len(respelled) > 1 else ""
+            note(f"{self._place}: {quoted(old)} is read as {quoted(new)}{others}")
+        ordered = spelling.natural_order(list(commonest.values()))
+        position = {value: code for code, value in enumerate(ordered)}
+        return self.written.recoded(ordered, [position[new] for _, new in merged])
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """The cells as numbers, with NaN for a missing one. A stray word is an error."""
+        numbers = self.plain_numbers
+        if numbers is None:
+            numbers = np.append(self._distinct_numbers(), np.nan).take(self.written.codes)
+        if (huge := np.abs(numbers) > limits.MAGNITUDE).any():
+            raise self.error(int(huge.argmax()), f"is beyond the limit of ±{limits.MAGNITUDE:g}")
+        return numbers
+
+    def error(self, row: int, cause: str) -> FileError:
+        cell = quoted(self.written.values[self.written.codes[row]])
+        return self.origin.error(row, f"{cell} in column {quoted(self.name)} {cause}")
+
+    @property
+    def _place(self) -> str:
+        return f"{self.origin.path}, column {quoted(self.name)}"
+
+    @cached_property
+    def plain_numbers(self) -> Floats | None:
+        return None if self.declared else self.cells.plain_numbers(self.origin.decimal_mark)
+
+    def _distinct_numbers(self) -> Floats:
+        values, mark = self.written.values, self.origin.decimal_mark
+
+        def read_with(decimal_mark: str) -> list[float | None]:
+            return [
+                np.nan if spelling.is_missing_number(v) else spelling.read_number(v, decimal_mark)
+                for v in values
+            ]
+
+        by_point = read_with(".")
+        by_comma = read_with(",") if mark == "," or any("," in v for v in values) else by_point
+        numbers = min(by_point, by_comma, key=lambda reading: reading.count(None))
+        if None in numbers:
+            cause = "is not a number. Correct it, or leave the cell empty if the value is missing"
+            if self.stated_kind is None:
+                cause += " (--type can make the column categorical)"
+            raise self.error(self.written.first_row(numbers.index(None)), cause)
+        if None not in by_point and None not in by_comma and by_point != by_comma:
+            # 1,234 follows the rest of the file. 1.234 among decimal commas could be either.
+            code = next(c for c, n in enumerate(by_point) if n is not by_comma[c] != n)
+            if mark is None or any("." in value for value in values):
+                cause = "may have a decimal mark or a thousands separator. Save it without grouping"
+                raise self.error(self.written.first_row(code), cause + ", with decimal points")
+            numbers = by_comma if mark == "," else by_point
+        return np.array(numbers, float)
+
+
+def is_prose(values: list[str], rows: int) -> bool:
+    """Whether a column with these distinct values holds running text and not categories."""
+    words = sum(len(value.split()) for value in values) / max(len(values), 1)
+    varied = len(values) > max(rows / 2, 3) or len(values) > 100
+    return (words >= 2.5 and varied) or (words >= 4 and len(values) > 5) or words >= 6

@@ -1,0 +1,131 @@
+"""Files as examples: features and a label for each row."""
+
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from mllabs.parsers.cells import Coded
+from mllabs.parsers.column import Column
+from mllabs.parsers.labels import Labels, in_terms_of, label_array, read_classes
+from mllabs.parsers.table import Table
+from mllabs.support.arrays import Ints, Matrix
+from mllabs.support.errors import FileError, note, quoted
+
+Features: TypeAlias = "Table | Matrix"
+
+
+class Examples(NamedTuple):
+    X: Features
+    labels: Coded
+    declared: bool = False  # the file lists its classes, even those that no row has
+
+    def take(self, rows: Ints) -> "Examples":
+        labels = self.labels._replace(codes=self.labels.codes.take(rows))
+        return Examples(self.X[rows], labels, self.declared)
+
+    def labelled(self, path: object) -> "Examples":
+        """Without the rows that have no label."""
+        rows = np.flatnonzero(self.labels.codes >= 0)
+        if not len(rows):
+            raise FileError(path, "there is no row of data with a label")
+        if missing := len(self.labels.codes) - len(rows):
+            note(f"{path}: left out {missing} row{'s' * (missing > 1)} without a label")
+        return self.take(rows) if missing else self
+
+
+class Source(NamedTuple):
+    """A training file's columns, against which a test file is read."""
+
+    names: list[str]
+    named: bool
+    features: list[str]
+    label: str
+
+
+def read_table(
+    path: Path, encoding: str = "utf-8", header: bool | None = None, known_names: Sequence[str] = ()
+) -> Table:
+    """An ARFF file by its extension, and anything else as delimited text."""
+    if path.suffix.lower() == ".arff":
+        from mllabs.parsers.arff_file import read_arff
+
+        return read_arff(path, encoding)
+    from mllabs.parsers.delimited import read_delimited
+
+    return read_delimited(path, encoding, header, known_names)
+
+
+def default_label(columns: list[Column]) -> Column:
+    """The last column, but in a file of labelled messages the one that is not the message."""
+    if len(columns) == 2 and columns[1].kind == "text" and columns[0].kind != "text":
+        return columns[0]
+    return columns[-1]
+
+
+def training_examples(
+    table: Table, label: Column | None = None, left_out: Sequence[Column] = ()
+) -> tuple[Examples, Source]:
+    path = table.columns[0].origin.path
+    kept = table.without(list(left_out))
+    label = label or default_label(kept.columns or table.columns)
+    features = kept.without([label])
+    if not features.columns:
+        cause = "there is no feature column beside the label"
+        raise FileError(path, cause + " (columns are separated by , ; | or a tab)")
+    examples = Examples(features, read_classes(label), label.declared is not None).labelled(path)
+    return examples, Source(table.names, table.named, features.names, label.name)
+
+
+def match_columns(table: Table, source: Source, path: Path) -> tuple[Table, Column | None]:
+    """A test file's features in the training order, and its label column if it has one."""
+    wanted = [*source.features, source.label]
+    if table.named and source.named:
+        *features, label = table.find(wanted)
+        if None in features:
+            absent = quoted(wanted[features.index(None)])
+            raise FileError(path, f"there is no column {absent}, which the training file has")
+    else:
+        unlabelled = [name for name in source.names if name != source.label]
+        used = [name for name in source.names if name in wanted]
+        forms = source.names, unlabelled, used, source.features
+        names = next((form for form in forms if len(form) == len(table.columns)), None)
+        if names is None:
+            cause = f"there are {len(table.columns)} columns, but the training file has"
+            raise FileError(path, f"{cause} {len(source.names)} with its label")
+        *features, label = map(dict(zip(names, table.columns, strict=True)).get, wanted)
+    return Table([column for column in features if column], table.length, named=False), label
+
+
+def held_out_examples(table: Table, source: Source, classes: list[str], path: Path) -> Examples:
+    """A test file's rows, all of them: one without a label has the code -1."""
+    features, label = match_columns(table, source, path)
+    if label is None:
+        raise FileError(path, f"there is no label column {quoted(source.label)}")
+    labels = read_classes(label, for_training=False)
+    if not (labels.codes >= 0).any():
+        raise FileError(path, "there is no row of data with a label")
+    return Examples(features, in_terms_of(labels, classes))
+
+
+def readCSV(
+    path: str | PathLike[str], encoding: str = "utf-8", header: bool | None = None
+) -> tuple[Table, Labels]:
+    """The features and the labels of a CSV file, ready for `train`."""
+    from mllabs.parsers.delimited import read_delimited
+
+    return _features_and_labels(read_delimited(Path(path), encoding, header))
+
+
+def readARFF(path: str | PathLike[str], encoding: str = "utf-8") -> tuple[Table, Labels]:
+    """The features and the labels of an ARFF file, ready for `train`."""
+    from mllabs.parsers.arff_file import read_arff
+
+    return _features_and_labels(read_arff(Path(path), encoding))
+
+
+def _features_and_labels(table: Table) -> tuple[Table, Labels]:
+    examples, _ = training_examples(table)
+    return examples.X, label_array(examples.labels)

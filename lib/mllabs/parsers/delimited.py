@@ -1,0 +1,91 @@
+"""CSV, TSV and message files, as people and spreadsheets save them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from mllabs.parsers.cells import Cells
+from mllabs.parsers.column import Column, Origin
+from mllabs.parsers.layout import Layout, find_layout
+from mllabs.parsers.rows import read_grid
+from mllabs.parsers.spelling import MISSING, unguard_formula
+from mllabs.parsers.table import Table, numbered_name
+from mllabs.parsers.text import decode, read_bytes
+from mllabs.support.errors import FileError, note
+
+
+def read_delimited(
+    path: Path, encoding: str = "utf-8", header: bool | None = None, known_names: Sequence[str] = ()
+) -> Table:
+    """`header` says whether the first row names the columns; None lets the file show it."""
+    data = read_bytes(path)
+    text = decode(data, path, encoding, errors="replace")
+    if not text.endswith("\n"):
+        text += "\n"
+    layout = find_layout(text, path, header, known_names)
+    if "\ufffd" in text and not layout.holds_messages:
+        decode(data, path, encoding)  # only messages may hold stray bytes: this names the line
+    del data
+    text = text.split("\n", layout.first_line - 1)[-1]
+    grid = read_grid(text, path, layout.dialect, layout.shape, layout.first_line)
+    origin = Origin(path, grid.line_of, _tidy, layout.decimal_mark)
+    columns = _named_columns(grid.columns, layout, origin, grid.length)
+    if not columns:
+        raise FileError(path, "the file holds no data")
+    if layout.names:
+        _refuse_repeated_header(columns)
+    return Table(columns, grid.length, named=layout.names is not None)
+
+
+def read_message_lines(path: Path, name: str, encoding: str = "utf-8") -> Table:
+    """A file of bare messages, one a line, as a table of one column."""
+    lines = decode(read_bytes(path), path, encoding, errors="replace").split("\n")
+    messages = [line.strip() for line in lines if line.strip()]
+    return Table([Column(name, Cells(messages), Origin(path), "text")], len(messages))
+
+
+def _tidy(cell: str) -> str | None:
+    cell = cell.strip()
+    return None if cell in MISSING else unguard_formula(cell)
+
+
+def _named_columns(grid: list[Cells], layout: Layout, origin: Origin, length: int) -> list[Column]:
+    columns: list[Column] = []
+    names = [unguard_formula(name) for name in layout.names or []]
+    uses: Counter[str] = Counter()
+    for position, cells in enumerate(grid):
+        name = names[position] if position < len(names) else ""
+        column = Column(name or numbered_name(len(columns)), cells, origin)
+        if not name and _is_empty(column):
+            continue
+        unnamed = names and name in ("", "Unnamed: 0")
+        if unnamed and not columns and len(column.written.values) == length:
+            note(f"{origin.path}: the unnamed first column is read as an index and left out")
+            continue
+        uses[column.name] += 1
+        if uses[column.name] > 1:
+            column.name += f" ({uses[column.name]})"
+        columns.append(column)
+    return columns
+
+
+def _is_empty(column: Column) -> bool:
+    """Blank in every row. A column of question marks is there, with its values missing."""
+    if column.plain_numbers is not None and not np.isnan(column.plain_numbers).all():
+        return False
+    return not column.written.values and "?" not in map(str.strip, column.cells.coded().values)
+
+
+def _refuse_repeated_header(columns: list[Column]) -> None:
+    """Files pasted together repeat their header, which would become a class of its own."""
+    if len(columns) < 2:
+        return
+    repeats = np.array(True)
+    for column in columns:
+        if column.plain_numbers is not None or column.name not in column.written.values:
+            return
+        repeats = repeats & (column.written.codes == column.written.values.index(column.name))
+    if repeats.any():
+        raise columns[0].origin.error(int(repeats.argmax()), "the header is repeated here")

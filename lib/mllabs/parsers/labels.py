@@ -1,0 +1,84 @@
+"""A column as class labels."""
+
+import re
+from typing import Any
+
+import numpy as np
+
+from mllabs.parsers import spelling
+from mllabs.parsers.cells import Coded
+from mllabs.parsers.column import Column
+from mllabs.support import limits
+from mllabs.support.arrays import Array
+from mllabs.support.errors import FileError, note, quoted
+
+
+def read_classes(column: Column, for_training: bool = True) -> Coded:
+    """The classes in order, and each row's. A column that holds measurements is an error."""
+    if for_training and column.declared is None:
+        _refuse_continuous(column)
+    labels = column.categories
+    present = [value for value in labels.values if not spelling.is_missing_number(value)]
+    if column.declared is None and present and all(map(spelling.is_number, present)):
+        labels = labels.renamed(lambda text: None if spelling.is_missing_number(text) else text)
+    if len(labels.values) > limits.CLASSES:
+        cause = f"has {len(labels.values):,} classes, above the limit of {limits.CLASSES:,}"
+        raise _not_a_label(column, cause)
+    if len(set(map(spelling.match_key, labels.values))) < len(labels.values):
+        note(f"{column.origin.path}: the header declares classes that differ only in spelling")
+    return labels
+
+
+def _refuse_continuous(column: Column) -> None:
+    if column.stated_kind == "categorical":
+        return
+    values, rows = column.written.values, int((column.written.codes >= 0).sum())
+    numbers = [spelling.read_number(v) or spelling.read_number(v, ",") for v in values[:1000]]
+    fractions = sum(number is not None and number % 1 != 0 for number in numbers)
+    rare = len(values) > 20 and 3 * len(values) > rows
+    if column.kind == "numeric" and (rare or (fractions and len(values) > min(10, max(rows / 2, 3)))):
+        raise _not_a_label(column, f"is continuous, with {len(values):,} different numbers")
+    if len(values) > 20 and len(values) > 0.8 * rows:
+        raise _not_a_label(column, f"has {len(values):,} different values in {rows:,} rows")
+
+
+def _not_a_label(column: Column, cause: str) -> FileError:
+    remedy = "These models predict classes: put the class last, or name it with --label"
+    return FileError(column.origin.path, f"the label {quoted(column.name)} {cause}. {remedy}")
+
+
+def in_terms_of(labels: Coded, classes: list[str]) -> Coded:
+    """Test labels over the training classes, followed by any that only the test rows have."""
+    classes = list(classes)
+    exact = {name: code for code, name in enumerate(classes)}
+    loose = {spelling.match_key(name): code for name, code in exact.items()}
+    new_codes = []
+    for value, count in zip(labels.values, labels.counts().tolist(), strict=True):
+        code = exact.get(value, loose.get(spelling.match_key(value), -1))
+        if code < 0 and count:
+            note(f"the class {quoted(value)} is not in the training rows, so it is never predicted")
+            code = len(classes)
+            classes.append(value)
+        new_codes.append(code)
+    return labels.recoded(classes, new_codes)
+
+
+class Labels(np.ndarray[Any, Any]):
+    """An array of labels that remembers its file's classes and their order."""
+
+    classes: "Array | None"
+
+    def __array_finalize__(self, source: Any) -> None:
+        self.classes = getattr(source, "classes", None)
+
+    def __array_wrap__(self, array: Any, *_: Any, **__: Any) -> Any:
+        return np.asarray(array)[()]  # whatever is computed from labels is a plain array
+
+
+def label_array(labels: Coded) -> Labels:
+    """Whole numbers as integers, and anything else as text."""
+    whole = all(re.fullmatch("0|-?[1-9][0-9]{0,17}", value) for value in labels.values)
+    classes = np.array(labels.values).astype(int if whole else str)
+    array = classes[labels.codes].view(Labels)
+    array.classes = classes
+    return array

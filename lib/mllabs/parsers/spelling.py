@@ -1,0 +1,93 @@
+"""What a cell's spelling means: a number, a date, a missing value or a word."""
+
+import math
+import re
+import unicodedata
+from functools import cache
+
+MISSING = ("", "?")
+MISSING_NUMBER = ("na", "n/a", "nan", "#n/a")  # in any letter case; in a text column, categories
+
+PLAIN_NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_DATE = (
+    r"(?i)(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+    r"(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:\d\d){1,2}"
+    rf"|\d\d?[a-z.]{{0,2}}[- ]{_MONTH},?[- ]\d{{2,4}}|{_MONTH} \d\d?[a-z]{{0,2}},? \d{{4}})"
+    r"(?:,?[ T]\d\d?:\d\d.{0,24})?"
+)
+# What a spreadsheet would run as a formula, behind any apostrophes that already guard it.
+_FORMULA = r"(?s)'*(?:[=@\t\r]|[+-].)"
+
+
+def read_number(text: str, decimal_mark: str = ".") -> float | None:
+    """The number that a person means, or None.
+
+    >>> read_number("1,234.5"), read_number("1.234,5 €", ","), read_number("12%")
+    (1234.5, 1234.5, 0.12)
+    """
+    if decimal_mark == "." and PLAIN_NUMBER.fullmatch(text):
+        return float(text)
+    if not any(map(str.isdigit, text[:5])):
+        return None
+    if text[0] == "(" and text[-1] == ")":  # an accountant's negative
+        text = "-" + text[1:-1]
+    found = _formatted_number(decimal_mark).fullmatch(text.replace("−", "-"))
+    if not found or (found["sign"] and found["inner_sign"]):
+        return None
+    whole = "".join(filter(str.isdigit, found["whole"]))
+    exponent = int(found["exponent"] or 0) - 2 * (found["unit"] == "%")
+    sign = found["sign"] or found["inner_sign"]
+    return float(f"{sign}0{whole}.{found['fraction'] or 0}e{exponent}")
+
+
+@cache
+def _formatted_number(decimal_mark: str) -> re.Pattern[str]:
+    group = "[" + {".": ",", ",": "."}[decimal_mark] + " '’\xa0\u202f]"
+    return re.compile(
+        r"(?P<sign>[+-]?)(?:[$€£¥]\s?)?(?P<inner_sign>-?)(?=[.,]?[0-9])"
+        rf"(?P<whole>[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+|[0-9]*)"
+        rf"(?:[{decimal_mark}](?P<fraction>[0-9]*))?(?:[eE](?P<exponent>[+-]?[0-9]{{1,4}}))?"
+        r"\s?(?P<unit>[%$€£¥]?)"
+    )
+
+
+def is_number(text: str) -> bool:
+    return read_number(text) is not None or read_number(text, ",") is not None
+
+
+def is_missing_number(text: str) -> bool:
+    return text in MISSING or text.lower() in MISSING_NUMBER
+
+
+def is_date(text: str) -> bool:
+    return any(map(str.isdigit, text[:16])) and re.fullmatch(_DATE, text) is not None
+
+
+def match_key(text: str) -> str:
+    """Equal for two spellings of one name or category.
+
+    >>> match_key(" Spam") == match_key("SPAM"), match_key("1.0") == match_key("1")
+    (True, True)
+    """
+    text = " ".join(unicodedata.normalize("NFC", text).casefold().split())
+    # Longer numbers, such as account ids, could round to the same float.
+    if len(text) < 16 and PLAIN_NUMBER.fullmatch(text) and math.isfinite(float(text)):
+        return repr(float(text) + 0.0)
+    return text
+
+
+def natural_order(values: list[str]) -> list[str]:
+    """Numbers by value, and words alphabetically whatever their case."""
+    if all(PLAIN_NUMBER.fullmatch(value) for value in values):
+        return sorted(values, key=float)
+    return sorted(values, key=lambda value: (value.casefold(), value))
+
+
+def guard_formula(text: str) -> str:
+    """The cell with an apostrophe in front, if a spreadsheet would otherwise run it."""
+    return "'" + text if re.match(_FORMULA, text) and not PLAIN_NUMBER.fullmatch(text) else text
+
+
+def unguard_formula(text: str) -> str:
+    return text[1:] if text.startswith("'") and re.match(_FORMULA, text) else text

@@ -1,0 +1,91 @@
+"""Named columns of equal length, or a choice of their rows."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from mllabs.parsers.cells import Coded
+from mllabs.parsers.column import Column
+from mllabs.parsers.spelling import match_key
+from mllabs.support.arrays import Array, Floats, Ints
+
+
+class Table:
+    def __init__(
+        self, columns: list[Column], length: int, named: bool = True, rows: Ints | None = None
+    ) -> None:
+        """Without `named`, the names are made up and columns match by position."""
+        self.columns, self.length, self.named, self.rows = columns, length, named, rows
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self), len(self.columns)
+
+    def find(self, names: list[str]) -> list[Column | None]:
+        """The column of each name: spelled exactly so, or else but for case and padding."""
+        exact = {column.name: column for column in self.columns}
+        if all(name in exact for name in names):
+            return [exact[name] for name in names]
+        taken = set(names)
+        loose = {match_key(c.name): c for c in self.columns if c.name not in taken}
+        return [exact.get(name) or loose.get(match_key(name)) for name in names]
+
+    def with_columns(self, columns: list[Column]) -> "Table":
+        return Table(columns, self.length, self.named, self.rows)
+
+    def without(self, dropped: list[Column]) -> "Table":
+        return self.with_columns([column for column in self.columns if column not in dropped])
+
+    def select(self, cells: Array) -> Array:
+        """This table's rows, out of one value for each row of the whole column."""
+        return cells if self.rows is None else cells.take(self.rows)
+
+    def categories(self, column: Column) -> Coded:
+        return Coded(column.categories.values, self.select(column.categories.codes))
+
+    def numbers(self, columns: list[Column]) -> Floats:
+        """An (n, p) matrix whose columns are each contiguous."""
+        numbers = np.empty((len(columns), len(self)))
+        for row, column in zip(numbers, columns, strict=True):
+            row[:] = self.select(column.numbers)
+        return numbers.T
+
+    def __len__(self) -> int:
+        return self.length if self.rows is None else len(self.rows)
+
+    def __getitem__(self, index: Any) -> Any:
+        """One example as a list, for an integer. Otherwise a table of the chosen rows."""
+        if isinstance(index, tuple):  # scikit-learn asks for table[rows, ...]
+            index = index[0]
+        if isinstance(index, int | np.integer):
+            row = int(index if self.rows is None else self.rows[index])
+            return [_cell(column, row) for column in self.columns]
+        rows = np.arange(self.length) if self.rows is None else self.rows
+        return Table(self.columns, self.length, self.named, rows[index])
+
+    def __iter__(self) -> Iterator[list[float | str | None]]:
+        return (self[row] for row in range(len(self)))
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+        if all(column.kind == "numeric" for column in self.columns):
+            return np.asarray(self.numbers(self.columns), dtype)
+        return np.array(list(self), dtype or object)
+
+    def __repr__(self) -> str:
+        return f"Table({len(self)} rows: {', '.join(self.names)})"
+
+
+def _cell(column: Column, row: int) -> float | str | None:
+    if column.kind == "numeric":
+        return float(column.numbers[row])
+    code = column.written.codes[row]
+    return None if code < 0 else column.written.values[code]
+
+
+def numbered_name(position: int) -> str:
+    return f"column{position + 1}"

@@ -1,0 +1,66 @@
+"""Files as bytes and as text, within the limits."""
+
+from pathlib import Path
+from typing import Any
+
+from mllabs.support import limits
+from mllabs.support.errors import FileError
+
+_REMEDY = "Save it as UTF-8, or name its encoding with --encoding where the command has it"
+
+
+def check_size(path: Path, most: int = limits.FILE_BYTES) -> None:
+    size = path.stat().st_size
+    if size > most:
+        raise FileError(path, f"the file has {size:,} bytes, above the limit of {most:,}")
+
+
+def read_bytes(path: Path) -> bytes:
+    check_size(path)
+    return path.read_bytes()
+
+
+def read_text(path: Path, encoding: str = "utf-8") -> str:
+    return decode(read_bytes(path), path, encoding)
+
+
+def decode(data: bytes, path: Path, encoding: str = "utf-8", errors: str = "strict") -> str:
+    """The text with LF line ends and no byte-order mark."""
+    try:
+        text = data.decode(encoding, errors)
+    except UnicodeDecodeError as error:
+        line = len((data[: error.start] + b".").splitlines())
+        raise FileError(path, f"the text is not {encoding.upper()}. {_REMEDY}", line) from None
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if (position := text.find("\0")) >= 0:
+        cause = f"a NUL byte, so this is UTF-16 or not a text file. {_REMEDY}"
+        raise FileError(path, cause, line_at(text, position))
+    _check_line_lengths(text, path)
+    return text.removeprefix("\ufeff")
+
+
+def line_at(text: str, position: int) -> int:
+    return text.count("\n", 0, position) + 1
+
+
+def _check_line_lengths(text: str, path: Path) -> None:
+    start, longest = 0, limits.LINE_CHARACTERS
+    while len(text) - start > longest:
+        end = text.rfind("\n", start, start + longest + 1)
+        if end < 0:
+            cause = f"the line is above the limit of {longest:,} characters"
+            raise FileError(path, cause, line_at(text, start))
+        start = end + 1
+
+
+def read_json(path: Path) -> Any:
+    import json
+
+    text = read_text(path)
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise FileError(path, f"not valid JSON ({error.msg})", error.lineno) from None
+    except (RecursionError, ValueError):
+        raise FileError(path, "the JSON nests too deeply or has too long a number") from None

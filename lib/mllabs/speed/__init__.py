@@ -1,0 +1,1 @@
+"""Tuning that changes no answer, kept apart from the mathematics in models/."""

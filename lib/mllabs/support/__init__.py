@@ -1,0 +1,1 @@
+"""What every layer uses: errors, limits, array types, threads and progress."""

@@ -1,0 +1,58 @@
+"""Array types, and helpers that treat dense and sparse matrices alike."""
+
+import sys
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+
+from mllabs.support.limits import check_dense
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+Array: TypeAlias = "NDArray[Any]"
+Floats: TypeAlias = "NDArray[np.floating[Any]]"
+Ints: TypeAlias = "NDArray[np.integer[Any]]"
+Matrix: TypeAlias = Any  # a 2-D array or a scipy.sparse.csr_array, which has no types
+
+
+def is_sparse(X: object) -> bool:
+    # Importing scipy.sparse takes longer than a small lab, and X cannot be sparse without it.
+    sparse = sys.modules.get("scipy.sparse")
+    return sparse is not None and bool(sparse.issparse(X))
+
+
+def dense(X: Matrix) -> Array:
+    if is_sparse(X):
+        check_dense(X.shape[0], X.shape[1], "the dense form of this sparse matrix")
+        X = X.toarray()
+    return np.asarray(X)
+
+
+def csr(*arguments: Any, **options: Any) -> Matrix:
+    from scipy.sparse import csr_array
+
+    return csr_array(*arguments, **options)
+
+
+def with_values(X: Matrix, values: Array) -> Matrix:
+    """A sparse matrix with the pattern of X and other stored values."""
+    return csr((values, X.indices, X.indptr), shape=X.shape)
+
+
+def side_by_side(blocks: list[Matrix]) -> Matrix:
+    """The blocks' columns in one matrix, which is sparse if any block is."""
+    blocks = [block for block in blocks if block.shape[1]] or blocks[:1]
+    if len(blocks) == 1:
+        return blocks[0]
+    if any(is_sparse(block) for block in blocks):
+        from scipy.sparse import hstack
+
+        return hstack([csr(block) for block in blocks], format="csr")
+    return np.hstack(blocks)
+
+
+def squared_norms(X: Matrix) -> Floats:
+    """‖x‖² for each row of a float matrix."""
+    norms = X.multiply(X).sum(axis=1) if is_sparse(X) else np.einsum("ij,ij->i", X, X)
+    return np.asarray(norms).ravel()

@@ -1,0 +1,40 @@
+"""The ways a run can fail, and notes about what it assumed."""
+
+import warnings
+
+
+class UsageError(ValueError):
+    """The call is wrong. Commands print it with their usage and exit with status 2."""
+
+
+class DataError(ValueError):
+    """The data cannot give an answer. Commands print it in one line and exit with status 1."""
+
+
+class FileError(DataError):
+    """A DataError that names its file and, where there is one, the line."""
+
+    def __init__(self, path: object, cause: str, line: int | None = None) -> None:
+        super().__init__(f"{path}, line {line}: {cause}" if line else f"{path}: {cause}")
+        self.cause = f"line {line}: {cause}" if line else cause
+
+
+class Note(UserWarning):
+    """Something assumed or left out. Commands print it on standard error."""
+
+
+def note(message: str) -> None:
+    warnings.warn(message, Note, stacklevel=2)
+
+
+def quoted(text: object, longest: int = 40) -> str:
+    """Someone's text for a message: shortened, with control characters escaped."""
+    text = str(text)
+    return repr(text if len(text) <= longest else text[:longest] + "...")
+
+
+def printable(text: str) -> str:
+    """The text on one line, with nothing that a terminal would act on."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)

@@ -1,0 +1,19 @@
+"""Sizes beyond which input is refused. docs/formats.md lists them for users."""
+
+from mllabs.support.errors import DataError
+
+FILE_BYTES = 2 * 1024**3
+LINE_CHARACTERS = 16 * 1024**2
+ROWS = 100_000_000
+COLUMNS = 10_000_000  # also the largest word id
+DENSE_CELLS = 500_000_000
+CLASSES = 1000
+MAGNITUDE = 1e100  # squares of these, summed, stay finite
+SUBMISSION_BYTES = 32 * 1024**2
+
+
+def check_dense(rows: int, columns: int, what: str) -> None:
+    if rows * columns > DENSE_CELLS:
+        raise DataError(
+            f"{what} would be {rows:,} by {columns:,}, above the limit of {DENSE_CELLS:,} cells"
+        )
