@@ -56,3 +56,21 @@ def squared_norms(X: Matrix) -> Floats:
     """‖x‖² for each row of a float matrix."""
     norms = X.multiply(X).sum(axis=1) if is_sparse(X) else np.einsum("ij,ij->i", X, X)
     return np.asarray(norms).ravel()
+
+
+def row_range(X: Matrix, rows: slice) -> Matrix:
+    """X[rows] without a copy, which scipy would make."""
+    if not is_sparse(X):
+        return X[rows]
+    if rows.stop - rows.start == X.shape[0]:
+        return X
+    starts = X.indptr[rows.start : rows.stop + 1]
+    stored = slice(starts[0], starts[-1])
+    block = csr((len(starts) - 1, X.shape[1]), dtype=X.dtype)
+    block.data, block.indices, block.indptr = X.data[stored], X.indices[stored], starts - starts[0]
+    return block
+
+
+def row_width(X: Matrix) -> int:
+    """How many cells a typical row stores."""
+    return int(X.nnz // max(X.shape[0], 1) + 1 if is_sparse(X) else X.shape[1])

@@ -1,0 +1,41 @@
+"""Columns that a practitioner would leave out: row identifiers and dates."""
+
+import re
+
+import numpy as np
+
+from mllabs.parsers.column import Column
+
+_ID_NAME = re.compile(
+    r"(?i:(?:.*[ _.-])?(?:id|uuid|guid|idx)|id[ _.-].*|index|key|no\.?|nr\.?|#|row[ _.]?(?:no|num(?:ber)?|id)?)"
+    r"|.*[a-z](?:Id|ID)"
+)
+FEWEST_ROWS = 20  # below this, distinct values are no sign of an identifier
+
+
+def reason_to_leave_out(column: Column, rows: int, alone: bool) -> str | None:
+    """`alone` says that the file has no other feature."""
+    if column.kind == "date":
+        return "it holds dates"
+    if alone or column.kind == "text":
+        return None
+    named_as_id = _ID_NAME.fullmatch(column.name) is not None
+    if column.kind == "categorical":
+        counts = column.written.counts()
+        distinct = np.count_nonzero(counts) >= 0.9 * max(int(counts.sum()), FEWEST_ROWS)
+        identifies = distinct or (named_as_id and np.count_nonzero(counts) == rows)
+    elif named_as_id:
+        whole = not any("." in value.removesuffix(".0") for value in column.written.values[:1000])
+        identifies = whole and len(column.written.values) >= 0.9 * rows
+    else:
+        identifies = rows >= FEWEST_ROWS and _numbers_the_rows(column)
+    return "it identifies rows" if identifies else None
+
+
+def _numbers_the_rows(column: Column) -> bool:
+    """Whether it counts up by one: from 0 or 1 in any order, or from a small start in file order."""
+    numbers = column.numbers
+    first = numbers.min()
+    if numbers.max() - first != len(numbers) - 1 or first % 1 or not 0 <= first < 1e6:
+        return False
+    return bool((np.diff(np.sort(numbers) if first <= 1 else numbers) == 1).all())

@@ -1,0 +1,65 @@
+"""Whatever a caller passes as X, as a table or a matrix."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from mllabs.features.schema import MatrixSchema, Parts, TableSchema, largest_code
+from mllabs.parsers.dataset import Features
+from mllabs.parsers.frames import table_of_frame, table_of_rows
+from mllabs.parsers.table import Table
+from mllabs.support.arrays import csr, dense, is_sparse
+from mllabs.support.errors import DataError
+
+Schema = TableSchema | MatrixSchema
+DIRECT_CODES = 256  # whole numbers below this serve as their own category codes
+
+
+def as_features(X: Any) -> tuple[Features, bool]:
+    """The rows, and whether X was a single example."""
+    if isinstance(X, Table):
+        return X, False
+    if is_sparse(X):
+        return csr(X.reshape(1, -1) if X.ndim == 1 else X), X.ndim == 1
+    if isinstance(X, dict) or (hasattr(X, "index") and hasattr(X, "to_dict") and X.ndim == 1):
+        row = dict(X)  # one example with named cells
+        table = table_of_rows(np.array([list(row.values())], object))
+        if all(isinstance(name, str) for name in row):
+            table.named = True
+            for column, name in zip(table.columns, row, strict=True):
+                column.name = name
+        return table, True
+    if hasattr(X, "columns"):
+        return table_of_frame(X), False
+    try:
+        rows = np.asarray(X)
+    except ValueError:
+        raise DataError("the rows of X are not all of one length") from None
+    if rows.ndim not in (1, 2) or rows.dtype.kind == "c":
+        raise DataError("X must be one example or a 2-D table of examples, with real numbers")
+    if rows.dtype.kind in "biuf":
+        return np.atleast_2d(rows), rows.ndim == 1
+    return table_of_rows(np.atleast_2d(np.asarray(X, object))), rows.ndim == 1
+
+
+def fit_schema(X: Features, categorical: bool | Sequence[int] = False) -> Schema:
+    """`categorical` marks columns of numbers as categories: all of them, or these positions."""
+    width = X.shape[1]
+    positions = range(width * categorical) if isinstance(categorical, bool) else categorical
+    if not set(positions) <= set(range(width)):
+        raise DataError(f"`categorical` must list column positions from 0 to {width - 1}")
+    if isinstance(X, Table):
+        return TableSchema.fit(X, positions)
+    if not len(positions):
+        return MatrixSchema("text" if is_sparse(X) else "numeric", width)
+    X = dense(X)
+    if categorical is True and X.dtype.kind in "iu" and (top := largest_code(X)) < DIRECT_CODES:
+        return MatrixSchema("categorical", width, top + 1)
+    return TableSchema.fit(table_of_rows(X), positions)
+
+
+def read_parts(schema: Schema, X: Features) -> Parts:
+    if isinstance(schema, TableSchema):
+        return schema.read(X if isinstance(X, Table) else table_of_rows(dense(X)))
+    return schema.read(X.numbers(X.columns) if isinstance(X, Table) else X)

@@ -1,0 +1,178 @@
+"""What each input column is, learned from training rows and then applied to any rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from mllabs.features.tokens import Bag, bag_of_words, used_columns
+from mllabs.parsers.cells import Coded
+from mllabs.parsers.column import Column
+from mllabs.parsers.spelling import match_key
+from mllabs.parsers.table import Table, numbered_name
+from mllabs.support import limits
+from mllabs.support.arrays import Array, Ints, Matrix, csr, dense, is_sparse, side_by_side
+from mllabs.support.errors import DataError, quoted
+
+
+class Parts(NamedTuple):
+    """Rows split by the kind of their columns."""
+
+    numbers: Array  # (n, p), NaN where missing
+    complete: bool  # no number is missing
+    codes: Ints  # (n, q), -1 where the category is missing or unseen
+    sizes: list[int]  # how many codes each of those columns has
+    words: Matrix | None = None  # (n, V) sparse counts
+    listed: bool = True  # every code is a category, even if no training row has it
+
+
+@dataclass
+class Field:
+    name: str
+    kind: str  # "numeric", "categorical", "text", or "date" for one that no model uses
+    values: list[str]  # the categories, or the vocabulary
+
+
+@dataclass
+class TableSchema:
+    fields: list[Field]
+    named: bool
+
+    @classmethod
+    def fit(cls, table: Table, categorical: Sequence[int] = ()) -> "TableSchema":
+        forced = set(categorical)
+        kinds = ["categorical" if j in forced else c.kind for j, c in enumerate(table.columns)]
+        fields = [
+            Field(column.name, kind, _training_values(table, column, kind))
+            for column, kind in zip(table.columns, kinds, strict=True)
+        ]
+        return cls(fields, table.named)
+
+    @property
+    def width(self) -> int:
+        return len(self.fields)
+
+    def read(self, table: Table) -> Parts:
+        pairs = list(zip(self.fields, self._columns(table), strict=True))
+        numbers = table.numbers([column for field, column in pairs if field.kind == "numeric"])
+        coded = [(field, column) for field, column in pairs if field.kind == "categorical"]
+        codes = np.empty((len(coded), len(table)), np.int32)
+        for row, (field, column) in zip(codes, coded, strict=True):
+            row[:] = _codes_among(table.categories(column), field.values)
+        bags = [_word_counts(table, c, field.values) for field, c in pairs if field.kind == "text"]
+        sizes = [len(field.values) for field, _ in coded]
+        words = side_by_side(bags) if bags else None
+        return Parts(numbers, is_complete(numbers), codes.T, sizes, words)
+
+    def feature_names(self) -> list[str]:
+        """One name for each number, then each category, then each word."""
+        forms = {"categorical": "{}={}", "text": "{}:{}"}
+        names = [field.name for field in self.fields if field.kind == "numeric"]
+        for kind, form in forms.items():
+            names += [form.format(f.name, v) for f in self.fields if f.kind == kind for v in f.values]
+        return names
+
+    def _columns(self, table: Table) -> list[Column]:
+        if not (self.named and table.named):
+            _check_width(len(table.columns), self.width)
+            return table.columns
+        found = table.find([field.name for field in self.fields])
+        if None in found:
+            raise DataError(f"there is no column {quoted(self.fields[found.index(None)].name)}")
+        return [column for column in found if column]
+
+
+@dataclass
+class MatrixSchema:
+    """Columns of one kind: "numeric", "categorical" codes below `size`, or sparse "text" counts."""
+
+    kind: str
+    width: int
+    size: int = 0
+
+    def read(self, X: Matrix) -> Parts:
+        _check_width(X.shape[1], self.width)
+        nothing = np.empty((X.shape[0], 0), np.int32)
+        if self.kind == "text":
+            X = X if is_sparse(X) else csr(X)
+            if not is_complete(X.data):
+                X = csr((np.nan_to_num(X.data), X.indices, X.indptr), shape=X.shape)
+            return Parts(nothing, True, nothing, [], X)
+        X = dense(X)
+        if self.kind == "numeric":
+            return Parts(X, is_complete(X), nothing, [])
+        if X.dtype.kind not in "iu" or X.dtype == np.uint64 or largest_code(X) >= self.size:
+            X = np.where(np.isin(X, np.arange(self.size)), X, np.intp(-1)).astype(np.intp)
+        return Parts(nothing, True, X, [self.size] * self.width, listed=False)
+
+    def feature_names(self) -> list[str]:
+        names = [numbered_name(position) for position in range(self.width)]
+        if self.kind == "categorical":
+            return [f"{name}={code}" for name in names for code in range(self.size)]
+        return names
+
+
+def largest_code(X: Ints) -> int:
+    """The maximum in one pass, in which a negative number counts as huge."""
+    largest = int(X.view(f"u{X.itemsize}").max(initial=0))
+    return largest if largest <= np.iinfo(X.dtype).max else limits.COLUMNS
+
+
+def is_complete(X: Array) -> bool:
+    """Whether no cell is NaN. An infinite or absurdly large cell is an error."""
+    if X.dtype.kind != "f":
+        return True
+    cells = X.ravel("K")
+    with np.errstate(all="ignore"):
+        if float(np.einsum("i,i", cells, cells)) <= limits.MAGNITUDE**2:
+            return True
+    if float(np.fmax.reduce(abs(cells), initial=0)) > limits.MAGNITUDE:
+        raise DataError(f"X holds an infinite number, or one beyond ±{limits.MAGNITUDE:g}")
+    return not np.isnan(cells).any()
+
+
+def _check_width(found: int, fitted: int) -> None:
+    if found != fitted:
+        raise DataError(f"these rows have {found} features, but the model was trained on {fitted}")
+
+
+def _training_values(table: Table, column: Column, kind: str) -> list[str]:
+    if kind == "text":
+        bag = _bag(column)
+        rows = np.unique(table.select(column.written.codes))
+        return [bag.words[position] for position in used_columns(bag.counts[rows])]
+    if kind != "categorical":
+        return []
+    coded = table.categories(column)
+    return column.declared or [coded.values[code] for code in np.flatnonzero(coded.counts())]
+
+
+def _codes_among(coded: Coded, values: list[str]) -> Ints:
+    if coded.values == values:
+        return coded.codes
+    position = {value: code for code, value in enumerate(values)}
+    if not position.keys() >= set(coded.values):
+        position = {match_key(value): code for value, code in position.items()} | position
+    new_codes = [position[v] if v in position else position.get(match_key(v), -1) for v in coded.values]
+    return coded.recoded(values, new_codes).codes
+
+
+_bags: "WeakKeyDictionary[Column, Bag]" = WeakKeyDictionary()
+
+
+def _bag(column: Column) -> Bag:
+    """Tokens of each distinct text, counted once for all folds. The last row is the missing one."""
+    if column not in _bags:
+        _bags[column] = bag_of_words([*column.written.values, ""])
+    return _bags[column]
+
+
+def _word_counts(table: Table, column: Column, vocabulary: list[str]) -> Any:
+    bag, position = _bag(column), {word: j for j, word in enumerate(vocabulary)}
+    counts = bag.counts[table.select(column.written.codes)].tocoo()
+    columns = np.array([position.get(word, -1) for word in bag.words], np.int32)[counts.col]
+    known = columns >= 0
+    cells = counts.data[known], (counts.row[known], columns[known])
+    return csr(cells, shape=(len(table), len(vocabulary)))

@@ -1,0 +1,50 @@
+"""Gradient descent on any function: w ← w - learning_rate · ∇f(w)."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from mllabs.models.estimator import check_count, check_number
+from mllabs.support.arrays import Floats
+from mllabs.support.errors import DataError, note
+
+
+def looped_step(w: Floats, gradient: Floats, learning_rate: float) -> Floats:
+    stepped = np.array(w, float)
+    for i in range(len(stepped)):
+        stepped[i] -= learning_rate * gradient[i]
+    return stepped
+
+
+def vectorized_step(w: Floats, gradient: Floats, learning_rate: float) -> Floats:
+    return w - learning_rate * gradient
+
+
+def descend(
+    gradient: Callable[[Floats], Floats],
+    start: Floats,
+    learning_rate: float,
+    tolerance: float,
+    max_steps: int,
+) -> Floats:
+    """Every w on the way, until a step is shorter than `tolerance`.
+
+    By hand: on f(w) = w², a rate of 1/4 halves w at each step.
+
+    >>> descend(lambda w: 2 * w, np.array([8.0]), 0.25, tolerance=1.5, max_steps=99).ravel()
+    array([8., 4., 2., 1.])
+    """
+    check_number("the learning rate", learning_rate, positive=True)
+    check_number("the tolerance", tolerance)
+    check_count("max_steps", max_steps)
+    path: list[Floats] = [np.asarray(start, float)]
+    with np.errstate(over="ignore", invalid="ignore"):
+        for _ in range(max_steps):
+            path.append(vectorized_step(path[-1], gradient(path[-1]), learning_rate))
+            if not np.isfinite(path[-1]).all():
+                raise DataError(f"descent diverged at learning rate {learning_rate:g}; try a smaller one")
+            if np.linalg.norm(path[-1] - path[-2]) < tolerance:
+                break
+        else:
+            note(f"descent at learning rate {learning_rate:g} did not converge in {max_steps} steps")
+    return np.array(path)

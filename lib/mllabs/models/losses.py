@@ -1,0 +1,84 @@
+"""Softmax, cross-entropy and their gradient, for every linear model.
+
+    p = softmax(W x + b)        loss = -Σ_i log p_i[y_i]        ∂loss/∂W = Σ_i (p_i - e[y_i]) x_iᵀ
+
+`theta` is [W | b], of shape (K, d + 1). Logistic regression is the case of two classes in
+which class 0 keeps the score 0, so that its theta has the one row of class 1.
+"""
+
+import numpy as np
+
+from mllabs.support.arrays import Floats, Ints, Matrix, row_range, row_width
+from mllabs.support.parallel import BLOCK_CELLS, over_blocks
+
+
+def log_softmax(scores: Floats, axis: int = -1) -> Floats:
+    """Subtracting the maximum changes nothing on paper, and keeps exp from overflowing.
+
+    >>> np.exp(log_softmax(np.array([1000.0, 1000.0 + np.log(3)]))).round(2)
+    array([0.25, 0.75])
+    """
+    shifted = scores - scores.max(axis, keepdims=True)
+    return np.asarray(shifted - np.log(np.exp(shifted).sum(axis, keepdims=True)))
+
+
+def linear_scores(theta: Floats, X: Matrix) -> Floats:
+    """(..., K, n), for one theta or a stack of them."""
+    rows = theta.reshape(-1, theta.shape[-1])
+    scores = np.ascontiguousarray(rows[:, :-1] @ X.T)
+    scores += rows[:, -1:]
+    return scores.reshape(*theta.shape[:-1], X.shape[0])
+
+
+def class_scores(theta: Floats, X: Matrix, classes: int) -> Floats:
+    """(n, K), with the 0 of class 0 written out in the logistic case."""
+    scores = linear_scores(theta, X)
+    return (np.vstack([np.zeros_like(scores), scores]) if len(theta) < classes else scores).T
+
+
+def class_weights(theta: Floats, classes: int) -> Floats:
+    """(K, d), likewise."""
+    return np.pad(theta[:, :-1], [(classes - len(theta), 0), (0, 0)])
+
+
+def loss_and_errors(scores: Floats, y: Ints, binary: bool) -> tuple[Floats, Floats]:
+    """The summed loss, and p - e[y] in the shape of the scores, which are overwritten."""
+    if binary:
+        small = np.exp(-abs(scores))
+        loss = np.log1p(small) + (np.maximum(scores, 0) - y * scores)
+        return loss.sum(axis=(-2, -1)), np.where(scores > 0, 1, small) / (1 + small) - y
+    targets = y == np.arange(scores.shape[-2])[:, None]
+    scores -= scores.max(axis=-2, keepdims=True)
+    true_scores = np.einsum("...kn,kn->...", scores, targets)
+    probabilities = np.exp(scores, out=scores)
+    totals = probabilities.sum(axis=-2, keepdims=True)
+    probabilities /= totals
+    probabilities -= targets
+    return np.log(totals).sum(axis=(-2, -1)) - true_scores, probabilities
+
+
+def summed_loss(theta: Floats, X: Matrix, y: Ints, binary: bool = False) -> Floats:
+    def block_loss(rows: slice) -> Floats:
+        return loss_and_errors(linear_scores(theta, row_range(X, rows)), y[rows], binary)[0]
+
+    return np.asarray(sum(over_blocks(block_loss, *_blocking(theta, X))))
+
+
+def loss_and_gradient(
+    theta: Floats, X: Matrix, y: Ints, binary: bool = False
+) -> tuple[Floats, Floats]:
+    """The summed loss and its gradient. Each block of X is used twice while it is in cache."""
+
+    def block_terms(rows: slice) -> tuple[Floats, Floats]:
+        block = row_range(X, rows)
+        loss, errors = loss_and_errors(linear_scores(theta, block), y[rows], binary)
+        errors = errors.reshape(-1, block.shape[0])
+        return loss, np.column_stack([errors @ block, errors.sum(axis=1)]).reshape(theta.shape)
+
+    losses, gradients = zip(*over_blocks(block_terms, *_blocking(theta, X)), strict=True)
+    return np.asarray(sum(losses)), np.asarray(sum(gradients))
+
+
+def _blocking(theta: Floats, X: Matrix) -> tuple[int, int, int]:
+    width = row_width(X) + theta.size // theta.shape[-1]
+    return X.shape[0], width, max(4 * BLOCK_CELLS, 4 * theta.size)
