@@ -1,4 +1,4 @@
-"""Multinomial Naive Bayes: a document is a bag of words, each drawn from its class's dice.
+"""Multinomial Naive Bayes: a document is a bag of words, drawn with its class's probabilities.
 
     score(k) = log(N_k / n) + Σ_w x_w log θ_kw        θ_kw = (N_kw + s) / (Σ_v N_kv + s V)
 
@@ -34,11 +34,15 @@ class MultinomialNaiveBayes(BayesClassifier):
         return self._table.weighted_sums(X)
 
     def _evidence(self, X: Matrix, winners: Ints, rivals: Ints) -> Matrix:
-        return linear_evidence(X, self._table.weights(), winners, rivals)
+        return linear_evidence(X, self.word_log_probabilities(), winners, rivals)
 
     def word_probabilities(self) -> Floats:
         """θ, of shape (K, V)."""
         return smoothed_shares(self.word_counts_, self.smoothing)
+
+    def word_log_probabilities(self) -> Floats:
+        """log θ as it is scored: LOG_ZERO for an impossible word, and 0 for an ignored one."""
+        return self._table.weights()
 
     @cached_property
     def _table(self) -> LogTable:

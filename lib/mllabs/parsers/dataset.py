@@ -9,7 +9,7 @@ import numpy as np
 
 from mllabs.parsers.cells import Coded
 from mllabs.parsers.column import Column
-from mllabs.parsers.labels import Labels, in_terms_of, label_array, read_classes
+from mllabs.parsers.labels import Labels, held_out_labels, label_array, read_classes
 from mllabs.parsers.table import Table
 from mllabs.support.arrays import Ints, Matrix
 from mllabs.support.errors import FileError, note, quoted
@@ -104,10 +104,7 @@ def held_out_examples(table: Table, source: Source, classes: list[str], path: Pa
     features, label = match_columns(table, source, path)
     if label is None:
         raise FileError(path, f"there is no label column {quoted(source.label)}")
-    labels = read_classes(label, for_training=False)
-    if not (labels.codes >= 0).any():
-        raise FileError(path, "there is no row of data with a label")
-    return Examples(features, in_terms_of(labels, classes))
+    return Examples(features, held_out_labels(label, classes))
 
 
 def readCSV(

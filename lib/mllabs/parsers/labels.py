@@ -47,8 +47,11 @@ def _not_a_label(column: Column, cause: str) -> FileError:
     return FileError(column.origin.path, f"the label {quoted(column.name)} {cause}. {remedy}")
 
 
-def in_terms_of(labels: Coded, classes: list[str]) -> Coded:
+def held_out_labels(column: Column, classes: list[str]) -> Coded:
     """Test labels over the training classes, followed by any that only the test rows have."""
+    labels = read_classes(column, for_training=False)
+    if not (labels.codes >= 0).any():
+        raise FileError(column.origin.path, "there is no row of data with a label")
     classes = list(classes)
     exact = {name: code for code, name in enumerate(classes)}
     loose = {spelling.match_key(name): code for name, code in exact.items()}

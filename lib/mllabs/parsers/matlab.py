@@ -9,6 +9,8 @@ import numpy as np
 
 from mllabs.parsers.cells import Cells, NumberCells
 from mllabs.parsers.column import Column, Origin
+from mllabs.parsers.dataset import Examples
+from mllabs.parsers.labels import held_out_labels, read_classes
 from mllabs.parsers.text import check_size, read_text
 from mllabs.support import limits
 from mllabs.support.arrays import Matrix, csr, dense, is_sparse
@@ -28,7 +30,19 @@ class MatFile:
         self.path = path
         self.declared = {name: (shape, kind) for name, shape, kind in self._call(whosmat)}
 
-    def examples(self, names: tuple[str, str]) -> tuple[Matrix, Column]:
+    def training(self) -> Examples:
+        X, labels = self._examples(TRAINING)
+        return Examples(X, read_classes(labels)).labelled(self.path)
+
+    def held_out(self, classes: list[str], width: int, names: tuple[str, str] = TEST) -> Examples:
+        """Test rows for a model of these classes and this many features."""
+        X, labels = self._examples(names)
+        if X.shape[1] != width:
+            cause = f"{names[0]} has {X.shape[1]} columns, but the training rows have {width}"
+            raise FileError(self.path, cause)
+        return Examples(X, held_out_labels(labels, classes))
+
+    def _examples(self, names: tuple[str, str]) -> tuple[Matrix, Column]:
         """The matrix and the labels with these variable names."""
         rows, label_shape = self._shape(names[0])[0], self._shape(names[1])
         strings = self.declared[names[1]][1] == "char"

@@ -1,18 +1,15 @@
 """Array types, and helpers that treat dense and sparse matrices alike."""
 
 import sys
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from mllabs.support.limits import check_dense
 
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-Array: TypeAlias = "NDArray[Any]"
-Floats: TypeAlias = "NDArray[np.floating[Any]]"
-Ints: TypeAlias = "NDArray[np.integer[Any]]"
+Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
+Floats: TypeAlias = np.ndarray[Any, np.dtype[np.floating[Any]]]
+Ints: TypeAlias = np.ndarray[Any, np.dtype[np.integer[Any]]]
 Matrix: TypeAlias = Any  # a 2-D array or a scipy.sparse.csr_array, which has no types
 
 

@@ -1,0 +1,3 @@
+#!/bin/sh
+# Writes gmm.json.
+exec python3 "$(dirname "$0")/run_gmm.py" "$@"

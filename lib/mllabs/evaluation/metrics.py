@@ -1,0 +1,55 @@
+"""How good predictions are. Labels are positions in a list of classes."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mllabs.support.arrays import Array, Floats, Ints
+
+
+class ClassScores(NamedTuple):
+    """One value a class. A ratio with nothing to divide by is 0."""
+
+    precision: Floats
+    recall: Floats
+    f1: Floats
+
+
+def confusion_matrix(actual: Ints, predicted: Ints, classes: int) -> Ints:
+    """Rows are actual classes, and columns predicted ones. A row with the label -1 is skipped."""
+    cells = np.bincount((actual + 1) * classes + predicted, minlength=(classes + 1) * classes)
+    return cells[classes:].reshape(classes, classes)
+
+
+def accuracy(confusion: Ints) -> float:
+    return int(confusion.trace()) / int(confusion.sum())
+
+
+def class_scores(confusion: Ints) -> ClassScores:
+    """
+    >>> class_scores(np.array([[3, 1], [0, 4]])).precision
+    array([1. , 0.8])
+    """
+    hits, actual, predicted = confusion.diagonal(), confusion.sum(axis=1), confusion.sum(axis=0)
+    return ClassScores(
+        hits / np.maximum(predicted, 1),
+        hits / np.maximum(actual, 1),
+        2 * hits / np.maximum(actual + predicted, 1),
+    )
+
+
+def area_under_roc(positive: Array, scores: Floats) -> float | None:
+    """The chance that a positive row outscores a negative one, with a tie counting half."""
+    positives, negatives = np.sort(scores[positive]), np.sort(scores[~positive])
+    if not (len(positives) and len(negatives)):
+        return None
+    beaten = sum(int(negatives.searchsorted(positives, side).sum()) for side in ("left", "right"))
+    return beaten / (2 * len(positives) * len(negatives))
+
+
+def roc_curve(positive: Array, scores: Floats) -> tuple[Floats, Floats]:
+    """False and true positive rates, as the threshold falls through every score."""
+    order = np.argsort(-scores)
+    last_of_each = np.append(np.diff(scores[order]) != 0, True)
+    false, true = (np.append(0, np.cumsum(side[order])[last_of_each]) for side in (~positive, positive))
+    return false / false[-1], true / true[-1]

@@ -1,0 +1,77 @@
+"""Cross-validation of many softmax settings at once.
+
+All settings descend as one stacked array, and those that differ only in tolerance share a path,
+from which each takes the weights of the epoch at which it would have stopped.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+
+from mllabs.evaluation.splits import Split
+from mllabs.features.encoders import VectorEncoder, dense_floats
+from mllabs.models.classifier import best_class
+from mllabs.models.losses import linear_scores
+from mllabs.models.softmax import Descent, SoftmaxRegression, stalls
+from mllabs.parsers.dataset import Examples
+from mllabs.support.arrays import Floats, Ints
+from mllabs.support.progress import progress
+
+STRENGTHS = 0.1, 0.01, 0.001, 0.0001
+TOLERANCES = 1e-3, 1e-4, 1e-5, 1e-6, 1e-7
+LEARNING_RATES = 0.1, 0.01, 0.001
+PENALTIES = "l1", "l2"
+
+
+def handout_grid(base: SoftmaxRegression) -> list[SoftmaxRegression]:
+    return [
+        replace(base, strength=strength, tolerance=tolerance, learning_rate=rate, penalty=penalty)
+        for strength, tolerance, rate, penalty in product(STRENGTHS, TOLERANCES, LEARNING_RATES, PENALTIES)
+    ]
+
+
+def grid_accuracies(
+    settings: Sequence[SoftmaxRegression], examples: Examples, splits: list[Split]
+) -> Floats:
+    """(settings, folds). A setting that diverges scores 0."""
+    accuracies = []
+    for training_rows, held_rows in progress(splits, "grid"):
+        training, held = examples.take(training_rows), examples.take(held_rows)
+        encoder = VectorEncoder(scale=settings[0].scale)
+        X = dense_floats(encoder.fit_transform(training.X))
+        classes, y = np.unique(training.labels.codes, return_inverse=True)
+        thetas = fit_all(settings, X, y, len(classes))
+        X_held = dense_floats(encoder.transform(held.X))
+        accuracies.append([_accuracy(theta, X_held, classes, held.labels.codes) for theta in thetas])
+    return np.transpose(accuracies)
+
+
+def _accuracy(theta: Floats, X: Floats, classes: Ints, actual: Ints) -> float:
+    if not np.isfinite(theta).all():
+        return 0.0
+    return float(np.mean(classes[best_class(linear_scores(theta, X).T)] == actual))
+
+
+def fit_all(settings: Sequence[SoftmaxRegression], X: Floats, y: Ints, classes: int) -> Floats:
+    """(settings, K, d + 1): the θ that each would reach alone."""
+    keys = [(s.learning_rate, s.penalty, s.strength) for s in settings]
+    paths = dict(zip(keys, settings, strict=True))
+    descent = Descent(list(paths.values()), X, y, classes)
+    thetas = np.empty((len(settings), *descent.theta.shape[1:]))
+    # One entry for each setting that is still descending:
+    going, path = np.arange(len(settings)), np.array([list(paths).index(key) for key in keys])
+    tolerance = np.array([-np.inf if s.tolerance is None else s.tolerance for s in settings])
+    for _ in range(settings[0].epochs):
+        previous = descent.cost
+        descent.step()
+        if (stops := stalls(descent.cost[path], previous[path], tolerance)).any():
+            thetas[going[stops]] = descent.theta[path[stops]]
+            going, tolerance = going[~stops], tolerance[~stops]
+            needed, path = np.unique(path[~stops], return_inverse=True)
+            if not len(going):
+                break
+            descent.keep(needed)
+    thetas[going] = descent.theta[path]
+    return thetas

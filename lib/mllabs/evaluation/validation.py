@@ -1,0 +1,77 @@
+"""Training, testing and cross-validating a classifier, with its settings chosen on the way."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import product
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mllabs.evaluation.splits import Split, stratified_folds
+from mllabs.models.classifier import Classifier, best_class
+from mllabs.models.losses import log_softmax
+from mllabs.parsers.dataset import Examples, Features
+from mllabs.support.arrays import Floats, Ints
+from mllabs.support.parallel import in_parallel
+
+Grid = dict[str, Sequence[Any]]
+INNER_FOLDS = 5
+
+
+class Predictions(NamedTuple):
+    """Over the classes of the file, of which a model may have seen only some."""
+
+    labels: Ints
+    probabilities: Floats  # (n, K)
+
+
+class Validation(NamedTuple):
+    """Each row as predicted by the fold that held it out."""
+
+    predictions: Predictions
+    fold_accuracies: list[float]
+    fold_settings: list[dict[str, Any]]
+
+
+def fitted(model: Classifier, examples: Examples) -> Classifier:
+    """A trained copy, whose classes are positions in `examples.labels.values`."""
+    classes = np.arange(len(examples.labels.values)) if examples.declared else None
+    return replace(model).fit(examples.X, examples.labels.codes, classes)
+
+
+def predictions(model: Classifier, X: Features, classes: int) -> Predictions:
+    scores = model.scores(X)
+    probabilities = np.zeros((classes, len(scores)))
+    probabilities[model.classes_] = np.exp(log_softmax(scores.T, axis=0))
+    return Predictions(model.classes_.take(best_class(scores)), probabilities.T)
+
+
+def tuned(model: Classifier, grid: Grid, examples: Examples, seed: int) -> Classifier:
+    """Trained with the settings that cross-validate best on these rows; the first, in a tie."""
+    choices = [replace(model, **dict(zip(grid, v, strict=True))) for v in product(*grid.values())]
+    if len(choices) > 1:
+        splits = stratified_folds(examples.labels.codes, INNER_FOLDS, seed)
+
+        def correct(choice: Classifier) -> int:
+            labels = cross_validate(choice, {}, examples, splits, seed).predictions.labels
+            return int((labels == examples.labels.codes).sum())
+
+        return fitted(max(choices, key=correct), examples)
+    return fitted(choices[0], examples)
+
+
+def cross_validate(
+    model: Classifier, grid: Grid, examples: Examples, splits: list[Split], seed: int
+) -> Validation:
+    actual, classes = examples.labels.codes, len(examples.labels.values)
+    pooled = Predictions(np.empty(len(actual), np.intp), np.empty((classes, len(actual))).T)
+
+    def run_fold(split: Split) -> tuple[float, dict[str, Any]]:
+        training, held = split
+        trained = tuned(model, grid, examples.take(training), seed)
+        pooled.labels[held], pooled.probabilities[held] = predictions(trained, examples.X[held], classes)
+        settings = {name: getattr(trained, name) for name in grid}
+        return float(np.mean(pooled.labels[held] == actual[held])), settings
+
+    accuracies, settings = zip(*in_parallel(run_fold, splits, "folds"), strict=True)
+    return Validation(pooled, list(accuracies), list(settings))

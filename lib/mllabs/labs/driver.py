@@ -1,0 +1,39 @@
+"""Runs a lab for a root script or for `mllabs lab`."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any
+
+from mllabs.labs.lab import Options, Result
+from mllabs.reports.command import run_command
+from mllabs.reports.files import write_files
+from mllabs.support.errors import UsageError, note, quoted
+from mllabs.support.optional import advice
+
+LABS = "NB", "LR", "spam", "knn", "news", "kmeans", "gmm", "sms", "softmax", "descent"
+
+
+def lab_module(name: str) -> Any:
+    if name.lower() not in map(str.lower, LABS):
+        raise UsageError(f"there is no lab {quoted(name)}; the labs are {', '.join(LABS)}")
+    return import_module(f"mllabs.labs.{name.lower()}")
+
+
+def main(name: str, arguments: Sequence[str], options: Options | None = None) -> int:
+    return run_command(
+        lambda: run_lab(name, arguments, options or Options()), lambda: str(lab_module(name).USAGE)
+    )
+
+
+def run_lab(name: str, arguments: Sequence[str], options: Options) -> None:
+    result: Result = lab_module(name).run(list(arguments), options)
+    files = dict(result.files)
+    for path, draw in {**result.pictures, **(result.extra_pictures if options.plot else {})}.items():
+        try:
+            files[path] = draw()
+        except ImportError as error:
+            if options.plot:
+                raise
+            note(f"a picture is left out, since {advice(error)}")
+    write_files(files)
+    print(result.text)

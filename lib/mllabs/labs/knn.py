@@ -1,0 +1,58 @@
+"""The nearest-neighbour rule on a .mat file, and its learning curve."""
+
+from pathlib import Path
+
+from mllabs.evaluation.learning_curve import learning_curve
+from mllabs.labs.arguments import dataset_and_rest, positive_integer
+from mllabs.labs.lab import Options, Result
+from mllabs.labs.task import Task, classification_result, matrix_task
+from mllabs.models.neighbors import NearestNeighbors
+from mllabs.reports import pictures
+from mllabs.reports.console import paragraphs, table
+from mllabs.reports.files import json_bytes
+from mllabs.support.errors import UsageError
+
+USAGE = """\
+Usage: python3 run_knn.py dataset [n ...]
+  dataset - base name of a .mat file in the input/ folder
+  n - numbers of training rows for the learning curve"""
+
+
+def load(arguments: list[str], options: Options) -> tuple[Task, list[int]]:
+    name, rest = dataset_and_rest(arguments)
+    sizes = [positive_integer(text, "n") for text in rest]
+    task = matrix_task(name, options.input)
+    if max(sizes, default=0) > (rows := len(task.training.labels.codes)):
+        raise UsageError(f"n is {max(sizes)}, but {name} has only {rows} training rows")
+    return task, sizes
+
+
+def run(arguments: list[str], options: Options) -> Result:
+    task, sizes = load(arguments, options)
+    model = task.trained(NearestNeighbors(tree=False))
+    path = Path("output", "knn", f"{task.name}.labels")
+    trace = _trace(model, task) if options.trace else ""
+    result = classification_result(task, model.predictAll(task.test.X), path, "Nearest neighbour", trace)
+    if not sizes:
+        return result
+
+    errors = learning_curve(model, task.training, task.test, sizes, options.seed)
+    curve = {"sizes": sizes, "mean": errors.mean(axis=1), "std": errors.std(axis=1), "errors": errors}
+    rows = zip(sizes, errors.mean(axis=1).tolist(), errors.std(axis=1).tolist(), strict=True)
+
+    def draw() -> bytes:
+        title = f"Learning curve of the nearest neighbour on {task.name}"
+        return pictures.classifier_plots.learning_curve_plot(sizes, errors, title)
+
+    return result._replace(
+        text=paragraphs(result.text, table(["n", "mean test error", "standard deviation"], rows, 0)),
+        files={**result.files, path.with_name(f"{task.name}_curve.json"): json_bytes(curve, 2)},
+        pictures={path.with_name(f"{task.name}_curve.png"): draw},
+    )
+
+
+def _trace(model: NearestNeighbors, task: Task) -> str:
+    found, distances = (array[:, 0] for array in model.neighbors(task.test.X))
+    labels = task.spelled(task.training.labels.codes[found])
+    rows = zip(range(len(found)), found.tolist(), distances.tolist(), labels, strict=True)
+    return table(["test index", "nearest training index", "distance", "label"], rows, 0)

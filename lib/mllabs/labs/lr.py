@@ -1,0 +1,38 @@
+"""Logistic regression by per-example SGD on a pair of CSV or ARFF files."""
+
+from pathlib import Path
+
+from mllabs.labs.arguments import check_count, dataset_name, positive_number
+from mllabs.labs.lab import Options, Result
+from mllabs.labs.task import Task, classification_result, table_task
+from mllabs.models.logistic import LogisticRegression
+from mllabs.reports import pictures
+from mllabs.reports.traces import logistic_trace
+
+USAGE = """\
+Usage: python3 run_LR.py dataset alpha
+  dataset - base name of input files in the input/ folder
+  alpha - learning rate during gradient descent"""
+
+
+def load(arguments: list[str], options: Options) -> tuple[Task, LogisticRegression]:
+    check_count(arguments, 2)
+    name, rate = dataset_name(arguments[0]), positive_number(arguments[1], "alpha")
+    final_run = not options.handout  # the handout's check keeps the file's order and units
+    model = LogisticRegression(rate, shuffle=final_run, scale=final_run, seed=options.seed)
+    return table_task(name, options.input, ".csv", ".arff"), model
+
+
+def run(arguments: list[str], options: Options) -> Result:
+    task, model = load(arguments, options)
+    predicted = task.trained(model).predictAll(task.test.X)
+    trace = logistic_trace(model, task.classes) if options.trace else ""
+    path = Path("outputLR", f"{task.name}.labels")
+    result = classification_result(task, predicted, path, "Logistic regression", trace, indent=1)
+
+    def draw() -> bytes:
+        X, y, title = task.training.X, task.training.labels.codes, f"Logistic regression on {task.name}"
+        return pictures.classifier_plots.pca_plot(model, X, y, task.classes, title)
+
+    pca = path.with_name(f"{task.name}_pca.png")
+    return result._replace(extra_pictures={**result.extra_pictures, pca: draw})

@@ -1,0 +1,93 @@
+"""Bernoulli Naive Bayes on newsgroups: all groups, or one set of them against another."""
+
+from pathlib import Path
+
+import numpy as np
+
+from mllabs.labs.arguments import check_count, dataset_name, input_file
+from mllabs.labs.lab import Options, Result
+from mllabs.labs.task import Task, classification_result, matrix_task
+from mllabs.models.bernoulli import BernoulliNaiveBayes
+from mllabs.parsers.dataset import Examples
+from mllabs.parsers.matlab import read_groups, read_words
+from mllabs.reports.console import paragraphs, table
+from mllabs.reports.files import json_bytes
+from mllabs.reports.traces import prior_trace
+from mllabs.support.arrays import Ints
+from mllabs.support.errors import UsageError, quoted
+
+USAGE = """\
+Usage: python3 run_news.py dataset [negative positive]
+  dataset - base name of the .mat, .vocab and .groups files in the input/ folder
+  negative positive - the groups of class 0 and of class 1, like 1,16,20 17,18,19"""
+
+LISTED_WORDS = 20
+
+
+def load(arguments: list[str], options: Options) -> Task:
+    check_count(arguments, 1, 3)
+    task = matrix_task(dataset_name(arguments[0]), options.input)
+    if len(arguments) == 1:
+        return task
+    negative, positive = (_groups(text, task.training.labels.values) for text in arguments[1:])
+    if negative & positive:
+        raise UsageError(f"group {min(negative & positive)} is both negative and positive")
+
+    def two_classes(examples: Examples) -> Examples:
+        sides = [0 if g in negative else 1 if g in positive else -1 for g in examples.labels.values]
+        relabelled = examples._replace(labels=examples.labels.recoded(["0", "1"], sides))
+        if not len(rows := np.flatnonzero(relabelled.labels.codes >= 0)):
+            raise UsageError("no test row is in these groups")
+        return relabelled.take(rows)
+
+    return Task(f"{task.name}_binary", two_classes(task.training), two_classes(task.test))
+
+
+def _groups(text: str, known: list[str]) -> set[str]:
+    groups = {group.strip() for group in text.split(",")}
+    if unknown := groups - set(known):
+        raise UsageError(f"there is no group {quoted(min(unknown))}; the groups are {quoted(','.join(known), 80)}")
+    return groups
+
+
+def run(arguments: list[str], options: Options) -> Result:
+    task = load(arguments, options)
+    model = task.trained(BernoulliNaiveBayes())
+    predicted, path = model.predictAll(task.test.X), Path("output", "news", f"{task.name}.labels")
+    result = classification_result(task, predicted, path, "Bernoulli Naive Bayes")
+    errors = (
+        f"Training error: {_error(model.predictAll(task.training.X), task.training):.5f}\n"
+        f"Test error: {_error(predicted, task.test):.5f}"
+    )
+    trace = prior_trace(model, task.classes) if options.trace else ""
+    text = paragraphs(trace, errors, result.text, _group_names(arguments, task, options))
+    if len(arguments) == 1:
+        return result._replace(text=text)
+
+    words = read_words(input_file(options.input, arguments[0], ".vocab"), task.training.X.shape[1])
+    bias, weights = model.affine_weights()
+    lists = []
+    for title, sign in ("largest", -1), ("smallest", 1):
+        # Weights that are equal on paper are listed in vocabulary order.
+        top = np.argsort(sign * weights.round(10), kind="stable")[:LISTED_WORDS].tolist()
+        lists.append(table([f"{len(top)} {title} weights", "alpha_j"], ([words[j], weights[j]] for j in top)))
+    affine = {path.with_name(f"{task.name}_weights.json"): json_bytes({"alpha_0": bias, "alpha": weights})}
+    return result._replace(text=paragraphs(text, f"alpha_0: {bias:.4f}", *lists), files={**result.files, **affine})
+
+
+def _error(predicted: Ints, examples: Examples) -> float:
+    actual = examples.labels.codes
+    return float(np.mean((predicted != actual)[actual >= 0]))
+
+
+def _group_names(arguments: list[str], task: Task, options: Options) -> str:
+    try:
+        names = read_groups(input_file(options.input, arguments[0], ".groups"))
+    except UsageError:
+        return ""  # the handout has no need of this file
+    members = arguments[1:] or task.classes
+    rows = [
+        [name, ", ".join(names.get(group.strip(), group) for group in groups.split(","))]
+        for name, groups in zip(task.classes, members, strict=True)
+    ]
+    return table(["class", "group"], rows, 2)

@@ -1,0 +1,113 @@
+"""The softmax assignment: summary, grid search, both descents, early stopping and the test."""
+
+import warnings
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mllabs.evaluation.metrics import accuracy, confusion_matrix
+from mllabs.evaluation.softmax_grid import grid_accuracies, handout_grid
+from mllabs.evaluation.splits import stratified_folds, stratified_split
+from mllabs.evaluation.summary import REDUNDANT_CORRELATION, STATISTICS, redundant_pairs, summarize
+from mllabs.features.encoders import VectorEncoder
+from mllabs.labs.arguments import check_count, dataset_name, input_file
+from mllabs.labs.lab import Options, Result
+from mllabs.labs.task import Task, classification_result
+from mllabs.models.softmax import SoftmaxRegression
+from mllabs.parsers.dataset import read_table, training_examples
+from mllabs.parsers.table import Table
+from mllabs.reports import pictures
+from mllabs.reports.console import classification_report, paragraphs, table
+from mllabs.reports.files import json_bytes
+from mllabs.reports.traces import cost_trace, weight_trace
+from mllabs.support.errors import Note
+
+USAGE = """\
+Usage: python3 run_softmax.py dataset
+  dataset - base name of a .csv file in the input/ folder, with the label last"""
+
+TEST_SHARE = 0.2
+FOLDS = 5
+
+
+def run(arguments: list[str], options: Options) -> Result:
+    check_count(arguments, 1)
+    name = dataset_name(arguments[0])
+    examples, _ = training_examples(read_table(input_file(options.input, name, ".csv")))
+    training_rows, test_rows = stratified_split(examples.labels.codes, TEST_SHARE, options.seed)
+    task = Task(name, examples.take(training_rows), examples.take(test_rows))
+    numeric = examples.X.with_columns([c for c in examples.X.columns if c.kind == "numeric"])
+    record: dict[str, Any] = {"classes": task.classes, "training_rows": training_rows, "test_rows": test_rows}
+
+    models = {}
+    for kind in "batch", "stochastic":
+        base = SoftmaxRegression(stochastic=kind == "stochastic", scale=True, seed=options.seed)
+        models[kind], results = _search(base, task, options.seed)
+        record[kind] = {"settings": results, "cross_validated": max(r["accuracy"] for r in results)}
+    best = max(models, key=lambda kind: record[kind]["cross_validated"])
+    models["early_stopping"] = replace(models["batch"], tolerance=None, early_stopping=True)
+    reports = [_test(kind, model, task, record.setdefault(kind, {}), options) for kind, model in models.items()]
+
+    path = Path("output", "softmax", f"{name}.labels")
+    result = classification_result(task, models[best].predictAll(task.test.X), path, "Softmax regression")
+    plots = {path.with_name(f"{name}_early_stopping.png"): lambda: pictures.classifier_plots.early_stopping_plot(models["early_stopping"])}
+    summary = ""
+    if numeric.columns:
+        X, y = numeric.numbers(numeric.columns), examples.labels.codes
+        rows = [[column, *(summarize(X[:, j]).get(s) for s in STATISTICS)] for j, column in enumerate(numeric.names)]
+        summary = paragraphs(table(["feature", *STATISTICS], rows), _redundancy(numeric[training_rows]))
+        plots[path.with_name(f"{name}_pairs.png")] = lambda: pictures.data_plots.pair_plot(
+            X, numeric.names, y, task.classes, f"Pairs of features in {name}"
+        )
+    return result._replace(
+        text=paragraphs(summary, *reports, f"The labels file is from {best} descent, by cross-validation."),
+        files={**result.files, path.with_name(f"{name}.json"): json_bytes(record | {"chosen": best}, 1)},
+        pictures=plots,
+    )
+
+
+def _search(base: SoftmaxRegression, task: Task, seed: int) -> tuple[SoftmaxRegression, list[dict[str, Any]]]:
+    """The first setting with the highest mean accuracy, and every setting's result."""
+    grid = handout_grid(base)
+    folds = grid_accuracies(grid, task.training, stratified_folds(task.training.labels.codes, FOLDS, seed))
+    means = folds.mean(axis=1).round(12)
+    results = [
+        _settings(setting) | {"accuracy": mean, "fold_accuracy": each}
+        for setting, mean, each in zip(grid, means.tolist(), folds, strict=True)
+    ]
+    return grid[int(np.argmax(means))], results
+
+
+def _settings(model: SoftmaxRegression) -> dict[str, Any]:
+    """Under the handout's names."""
+    return {"lambd": model.strength, "tol": model.tolerance, "learning_rate": model.learning_rate, "regularizer": model.penalty}
+
+
+def _test(kind: str, model: SoftmaxRegression, task: Task, record: dict[str, Any], options: Options) -> str:
+    """Train the model, add its results to the record, and report them."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "descent did not converge", Note)  # the report says it
+        predicted = task.trained(model).predictAll(task.test.X)
+    confusion = confusion_matrix(task.test.labels.codes, predicted, len(task.classes))
+    epochs = len(model.costs_) - 1
+    record.update(best=_settings(model), epochs=epochs, accuracy=accuracy(confusion), confusion=confusion)
+    title = {"early_stopping": "Batch descent with early stopping"}.get(kind, f"{kind.title()} descent")
+    lines = [f"{title}: " + ", ".join(f"{name} {value}" for name, value in _settings(model).items())]
+    if "settings" in record:
+        lines.append(f"Best of {len(record['settings'])} settings, with cross-validated accuracy {record['cross_validated']:.4f}")
+    ending = f"Stopped after {epochs} epochs" if epochs < model.epochs else f"Did not converge within {epochs} epochs"
+    lines.append(ending + f", keeping epoch {model.best_epoch_}" * model.early_stopping)
+    trace = ""
+    if options.trace:
+        weights = weight_trace(model.theta_, model.encoder_.schema_.feature_names(), task.classes)
+        trace = paragraphs(cost_trace(model.costs_), weights)
+    return paragraphs(trace, "\n".join([*lines, classification_report(confusion, task.classes)]))
+
+
+def _redundancy(numeric: Table) -> str:
+    pairs = redundant_pairs(VectorEncoder(scale=True).fit_transform(numeric))
+    heading = f"Redundant features, with |correlation| of {REDUNDANT_CORRELATION} or more in the training rows:"
+    rows = [[numeric.names[i], numeric.names[j], r] for i, j, r in pairs]
+    return f"{heading}\n{table(['feature', 'nearly repeats', 'correlation'], rows, 2)}" if rows else f"{heading} none"

@@ -1,0 +1,85 @@
+"""Multinomial Naive Bayes on mail in the Enron layout."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from mllabs.evaluation.metrics import accuracy, confusion_matrix
+from mllabs.labs.arguments import dataset_and_rest, input_file, positive_number
+from mllabs.labs.lab import Options, Result
+from mllabs.models.multinomial import MultinomialNaiveBayes
+from mllabs.parsers import enron
+from mllabs.reports import pictures
+from mllabs.reports.console import classification_report, paragraphs, table
+from mllabs.reports.files import json_bytes
+from mllabs.reports.traces import prior_trace
+from mllabs.support.arrays import Ints, Matrix
+from mllabs.support.errors import UsageError
+
+USAGE = """\
+Usage: python3 run_spam.py dataset [alpha ...]
+  dataset - name of a folder in the input/ folder, in the Enron layout
+  alpha - smoothing values to try; with none there is no smoothing"""
+
+CLASSES = ["ham", "spam"]
+SPAM_FIRST = [1, 0]  # a tie goes to the model's first class, and the handout gives it to spam
+TRACED_WORDS = 20
+
+
+def load(arguments: list[str], options: Options) -> tuple[list[enron.Split], list[float]]:
+    """The three splits, and the smoothings to try."""
+    name, rest = dataset_and_rest(arguments)
+    smoothings = [positive_number(text, "alpha") for text in rest]
+    folder = options.input / name
+    if not os.path.isdir(folder):
+        raise UsageError(f"the folder {folder} does not exist")
+    for file in enron.FILES:
+        input_file(folder, file, "")
+    return enron.read_corpus(folder), smoothings or [0.0]
+
+
+def counted(training: enron.Split) -> MultinomialNaiveBayes:
+    return MultinomialNaiveBayes().train(training.counts, training.labels, SPAM_FIRST)
+
+
+def confusions(predict: Callable[[Matrix], Ints], splits: list[enron.Split]) -> list[Ints]:
+    return [confusion_matrix(split.labels, predict(split.counts), 2) for split in splits]
+
+
+def percent(confusion: Ints) -> float:
+    return 100 * accuracy(confusion)
+
+
+def run(arguments: list[str], options: Options) -> Result:
+    splits, smoothings = load(arguments, options)
+    model = counted(splits[0])
+    results = [confusions(model.with_smoothing(alpha).predictAll, splits) for alpha in smoothings]
+    rows = [[f"{a:g}", *map(percent, result)] for a, result in zip(smoothings, results, strict=True)]
+    best = max(range(len(results)), key=lambda position: accuracy(results[position][1]))
+    chosen = f"Test set, with alpha {smoothings[best]:g}, the best on validation" if arguments[1:] else "Test set"
+    confusion, path = results[best][2], Path("nb2.json" if arguments[1:] else "nb1.json")
+    text = paragraphs(
+        _trace(model.with_smoothing(smoothings[best]), options.input / arguments[0]) if options.trace else "",
+        table(["alpha", "train %", "validation %", "test %"], rows),
+        f"{chosen}\n{classification_report(confusion, CLASSES)}",
+    )
+
+    def draw() -> bytes:
+        title = f"Multinomial Naive Bayes on {arguments[0]}"
+        return pictures.classifier_plots.confusion_plot(confusion, CLASSES, title)
+
+    picture = Path("output", "spam", f"{arguments[0]}_{path.stem}_confusion.png")
+    percents = [value for row in rows for value in row[1:]]
+    return Result(text, {path: json_bytes(percents)}, extra_pictures={picture: draw})
+
+
+def _trace(model: MultinomialNaiveBayes, folder: Path) -> str:
+    vocabulary = sorted(enron.read_vocabulary(folder / enron.VOCABULARY).items())
+    (spam, ham), logs = model.word_counts_.astype(int), model.word_log_probabilities()
+    rows = [
+        [*vocabulary[j], ham[j], spam[j], f"{logs[1, j]:.8g}", f"{logs[0, j]:.8g}"]
+        for j in range(min(TRACED_WORDS, len(vocabulary)))
+    ]
+    header = ["id", "word", "in ham", "in spam", "log p(word|ham)", "log p(word|spam)"]
+    totals = f"Words in ham: {ham.sum()}; in spam: {spam.sum()}; vocabulary: {len(vocabulary)}"
+    return paragraphs(prior_trace(model, CLASSES), totals, table(header, rows, 2))

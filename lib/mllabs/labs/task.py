@@ -1,0 +1,88 @@
+"""A training file with its test file, and the report that every classification lab makes."""
+
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from mllabs.evaluation.metrics import confusion_matrix
+from mllabs.labs.arguments import input_file
+from mllabs.labs.lab import Result
+from mllabs.labs.stand_ins import note_stand_ins
+from mllabs.models.classifier import Classifier
+from mllabs.parsers.dataset import Examples, held_out_examples, read_table, training_examples
+from mllabs.parsers.spelling import match_key
+from mllabs.reports import pictures
+from mllabs.reports.console import classification_report, paragraphs
+from mllabs.reports.files import labels_bytes
+from mllabs.support.arrays import Ints
+from mllabs.support.errors import note, quoted
+
+Model = TypeVar("Model", bound=Classifier)
+
+
+class Task(NamedTuple):
+    name: str
+    training: Examples
+    test: Examples
+
+    @property
+    def classes(self) -> list[str]:
+        """The training classes, then any that only the test rows have."""
+        return self.test.labels.values
+
+    def trained(self, model: Model) -> Model:
+        """The model, trained to predict positions in `classes`."""
+        labels = self.training.labels
+        return model.train(self.training.X, labels.codes, range(len(labels.values)))
+
+    def spelled(self, predicted: Ints) -> list[str]:
+        return [self.classes[code] for code in predicted.tolist()]
+
+
+def table_task(name: str, folder: Path, *suffixes: str) -> Task:
+    """The files NAME_train and NAME_test. As in the handout, labels -1 and 1 become 0 and 1."""
+    training_path = input_file(folder, f"{name}_train", *suffixes)
+    test_path = input_file(folder, f"{name}_test", *suffixes)
+    note_stand_ins(training_path, test_path)
+    table = read_table(training_path)
+    training, source = training_examples(table)
+    for column in training.X.columns:
+        if column.kind == "date":
+            note(f"left out the column {quoted(column.name)}, since it holds dates")
+    table = read_table(test_path, known_names=source.names)
+    test = held_out_examples(table, source, training.labels.values, test_path)
+    return Task(name, _zero_and_one(training), _zero_and_one(test))
+
+
+def _zero_and_one(examples: Examples) -> Examples:
+    keys = [match_key(value) for value in examples.labels.values]
+    if sorted(keys[:2]) != ["-1.0", "1.0"] or not set(keys[2:]) <= {"0.0"}:
+        return examples
+    names = dict(zip(examples.labels.values, ("1" if key == "1.0" else "0" for key in keys), strict=True))
+    return examples._replace(labels=examples.labels.renamed(names.get))
+
+
+def matrix_task(name: str, folder: Path) -> Task:
+    """The four variables of NAME.mat."""
+    from mllabs.parsers.matlab import MatFile
+
+    file = MatFile(input_file(folder, name, ".mat"))
+    training = file.training()
+    return Task(name, training, file.held_out(training.labels.values, training.X.shape[1]))
+
+
+def classification_result(
+    task: Task, predicted: Ints, labels_path: Path, model_name: str, trace: str = "", indent: int = 0
+) -> Result:
+    confusion = confusion_matrix(task.test.labels.codes, predicted, len(task.classes))
+    if unlabelled := len(predicted) - int(confusion.sum()):
+        note(f"{unlabelled} of the test rows have no label: they are predicted, but not scored")
+
+    def draw() -> bytes:
+        title = f"{model_name} on {task.name}"
+        return pictures.classifier_plots.confusion_plot(confusion, task.classes, title)
+
+    return Result(
+        paragraphs(trace, classification_report(confusion, task.classes, indent)),
+        {labels_path: labels_bytes(task.spelled(predicted))},
+        extra_pictures={labels_path.with_name(f"{labels_path.stem}_confusion.png"): draw},
+    )

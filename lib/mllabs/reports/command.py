@@ -1,0 +1,80 @@
+"""How every command ends: one line for a failure, and never a traceback."""
+
+import io
+import os
+import sys
+import warnings
+from collections.abc import Callable
+from contextlib import suppress
+
+from mllabs.support.errors import DataError, Note, UsageError, printable
+from mllabs.support.optional import advice
+from mllabs.support.progress import bars_wanted
+
+INTERRUPTED, PIPE_CLOSED = 130, 141  # as shells report SIGINT and SIGPIPE
+
+
+def run_command(work: Callable[[], int | None], usage: Callable[[], str]) -> int:
+    """Run `work`, and return the exit status."""
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):  # the same bytes in every locale
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    bars_wanted.set(sys.stderr is not None and sys.stderr.isatty())
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", Note)
+        warnings.showwarning = _note_printer()
+        try:
+            status = work() or 0
+            print(end="", flush=True)
+            return status
+        except UsageError as error:
+            return _fail(error, 2, usage())
+        except BrokenPipeError:
+            _drop_output()
+            return PIPE_CLOSED
+        except KeyboardInterrupt:
+            _fail("interrupted", INTERRUPTED)
+            os._exit(INTERRUPTED)  # a normal exit would wait for the worker threads
+        except (DataError, OSError, ImportError, MemoryError) as error:
+            return _fail(cause_of(error), 1)
+
+
+def cause_of(error: Exception) -> str:
+    if isinstance(error, ImportError):
+        return advice(error)
+    if isinstance(error, MemoryError):
+        return "there is not enough memory for this job"
+    if isinstance(error, OSError):
+        return f"{error.filename or 'output'}: {error.strerror or error}"
+    return str(error)
+
+
+def _fail(cause: object, status: int, usage: str = "") -> int:
+    try:
+        print(end="", flush=True)
+    except OSError:
+        _drop_output()
+    _tell(f"Error, {printable(str(cause))}\n{usage}".rstrip())
+    return status
+
+
+def _drop_output() -> None:
+    """Python flushes once more as it exits, and would complain again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _tell(text: str) -> None:
+    with suppress(OSError, AttributeError):  # standard error may be closed
+        sys.stderr.write(text + "\n")
+        sys.stderr.flush()
+
+
+def _note_printer() -> Callable[..., None]:
+    told: set[str] = set()
+
+    def show(message: Warning | str, *_: object, **__: object) -> None:
+        if str(message) not in told:  # each fold would repeat it
+            told.add(str(message))
+            _tell(f"Note: {printable(str(message))}")
+
+    return show

@@ -1,0 +1,71 @@
+"""Results as aligned text."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from mllabs.support.arrays import Ints
+from mllabs.support.errors import printable
+
+
+def accuracy_line(confusion: Ints) -> str:
+    correct, total = int(confusion.trace()), int(confusion.sum())
+    return f"Accuracy: {correct / total:f} ({correct} out of {total} correct)"
+
+
+def confusion_table(
+    confusion: Ints, classes: Sequence[str], indent: int = 0, title: str = "prediction"
+) -> str:
+    """The handout's layout, widened where names or counts need it."""
+    names = [printable(name) for name in classes]
+    side = max(map(_width, names)) + 1 + indent
+    narrowest = max(len(str(confusion.max())), 2)
+    widths = [max(narrowest, _width(name)) + 1 for name in names]
+
+    def cells(row: Sequence[object]) -> str:
+        return "".join(_right(str(cell), width) for cell, width in zip(row, widths, strict=True))
+
+    margin = " " * (side + 1)
+    lines = [
+        " " * (side + 1 + max((sum(widths) - len(title)) // 2, -1)) + title,
+        margin + cells(names),
+        margin + "-" * sum(widths),
+    ]
+    lines += [f"{_right(name, side)}|{cells(row)}" for name, row in zip(names, confusion.tolist(), strict=True)]
+    return "\n".join(lines)
+
+
+def classification_report(confusion: Ints, classes: Sequence[str], indent: int = 0) -> str:
+    return f"{accuracy_line(confusion)}\n\n{confusion_table(confusion, classes, indent)}"
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]], text_columns: int = 1) -> str:
+    """The first `text_columns` align left and the others right. A negative count means all."""
+    lines = [[printable(_shown(cell)) for cell in row] for row in [header, *rows]]
+    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
+
+    def aligned(position: int, cell: str) -> str:
+        padding = " " * (widths[position] - _width(cell))
+        return cell + padding if position < text_columns or text_columns < 0 else padding + cell
+
+    return "\n".join("  ".join(aligned(*cell) for cell in enumerate(line)).rstrip() for line in lines)
+
+
+def paragraphs(*parts: str) -> str:
+    return "\n\n".join(filter(None, parts))
+
+
+def _shown(cell: object) -> str:
+    if isinstance(cell, float):
+        return f"{cell:.4f}" if cell == 0 or 1e-3 <= abs(cell) < 1e9 else f"{cell:.3e}"
+    return "-" if cell is None else str(cell)
+
+
+def _width(text: str) -> int:
+    """Terminal columns: two for an East Asian character, none for a combining accent."""
+    if text.isascii():
+        return len(text)
+    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text if not unicodedata.combining(c))
+
+
+def _right(text: str, width: int) -> str:
+    return " " * (width - _width(text)) + text

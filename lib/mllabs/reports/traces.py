@@ -1,0 +1,69 @@
+"""What --trace prints: the numbers that a student compares their own with."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from mllabs.features.schema import TableSchema
+from mllabs.reports.console import paragraphs, table
+from mllabs.support.arrays import Floats
+
+if TYPE_CHECKING:
+    from mllabs.models.bayes import BayesClassifier
+    from mllabs.models.logistic import LogisticRegression
+    from mllabs.models.naive_bayes import NaiveBayes
+
+
+def _exact(values: Floats) -> list[str]:
+    return [f"{value:.6f}" if abs(value) < 1e12 else f"{value:.6g}" for value in values.tolist()]
+
+
+def prior_trace(model: "BayesClassifier", classes: Sequence[str]) -> str:
+    with np.errstate(divide="ignore"):
+        logs = _exact(np.log(model.priors()))
+    names = [classes[code] for code in model.classes_]
+    return table(["class", "count", "log prior"], zip(names, model.class_counts_, logs, strict=True))
+
+
+def naive_bayes_trace(model: "NaiveBayes", classes: Sequence[str]) -> str:
+    schema = model.encoder_.schema_
+    fields = schema.fields if isinstance(schema, TableSchema) else []
+    names = [classes[code] for code in model.classes_]
+    parts = [prior_trace(model, classes)]
+    if coded := [field for field in fields if field.kind == "categorical"]:
+        tables = zip(coded, model.category_counts(), model.category_log_probabilities(), strict=True)
+        rows = [
+            [field.name, value, name, counts[k, v], f"{logs[k, v]:.6f}"]
+            for field, counts, logs in tables
+            for v, value in enumerate(field.values)
+            for k, name in enumerate(names)
+        ]
+        parts.append(table(["feature", "value", "class", "count", "log p(value|class)"], rows, 3))
+    if numeric := [field.name for field in fields if field.kind == "numeric"]:
+        rows = [
+            [feature, name, int(model.counts_[k, j]), f"{model.means_[k, j]:.8g}", f"{model.variances_[k, j]:.8g}"]
+            for j, feature in enumerate(numeric)
+            for k, name in enumerate(names)
+        ]
+        parts.append(table(["feature", "class", "count", "mean", "variance"], rows, 2))
+    return paragraphs(*parts)
+
+
+def score_trace(scores: Floats, names: Sequence[str], title: str = "log score") -> str:
+    rows = ([number, *_exact(row)] for number, row in enumerate(scores, 1))
+    return table(["test row", *(f"{title} {name}" for name in names)], rows, 0)
+
+
+def cost_trace(costs: Sequence[float]) -> str:
+    return table(["epoch", "cost"], enumerate(_exact(np.array(costs))), 0)
+
+
+def weight_trace(theta: Floats, features: list[str], classes: Sequence[str]) -> str:
+    header = ["weight", *(f"class {name}" for name in classes[-len(theta) :])]
+    return table(header, ([n, *_exact(w)] for n, w in zip([*features, "bias"], theta.T, strict=True)))
+
+
+def logistic_trace(model: "LogisticRegression", classes: Sequence[str]) -> str:
+    features, names = model.encoder_.schema_.feature_names(), [classes[c] for c in model.classes_]
+    return paragraphs(cost_trace(model.costs_), weight_trace(model.theta_, features, names))

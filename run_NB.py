@@ -1,0 +1,9 @@
+"""Naive Bayes: python3 run_NB.py dataset"""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parent / "lib"))
+from mllabs.labs.driver import main
+
+sys.exit(main("NB", sys.argv[1:]))

@@ -1,0 +1,9 @@
+"""Gaussian mixture: python3 run_gmm.py [dataset]"""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parent / "lib"))
+from mllabs.labs.driver import main
+
+sys.exit(main("gmm", sys.argv[1:]))

@@ -1,0 +1,9 @@
+"""k-means: python3 run_kmeans.py [dataset ...]"""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parent / "lib"))
+from mllabs.labs.driver import main
+
+sys.exit(main("kmeans", sys.argv[1:]))

@@ -1,0 +1,9 @@
+"""The SMS assignment: python3 run_sms.py dataset"""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parent / "lib"))
+from mllabs.labs.driver import main
+
+sys.exit(main("sms", sys.argv[1:]))
