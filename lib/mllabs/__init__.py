@@ -1,38 +1,22 @@
-"""The classic machine-learning course labs.
+"""The classic machine-learning course labs."""
 
-Names load on first use, so that a small lab does not pay for the imports of a large one.
-"""
-
-from importlib import import_module
-from typing import Any
+from mllabs.support.lazy import lazy_names
 
 __version__ = "0.1.0"
 
 _HOMES = {
-    "NaiveBayes": "models.naive_bayes",
-    "MultinomialNaiveBayes": "models.multinomial",
-    "BernoulliNaiveBayes": "models.bernoulli",
-    "LogisticRegression": "models.logistic",
-    "RegularizedLogistic": "models.regularized_logistic",
-    "SoftmaxRegression": "models.softmax",
-    "NearestNeighbors": "models.neighbors",
-    "KMeans": "models.kmeans",
-    "GaussianMixture": "models.mixture",
-    "readCSV": "parsers.dataset",
-    "readARFF": "parsers.dataset",
-    "savePredictions": "reports.files",
-    "load_model": "reports.model_file",
-    "save_model": "reports.model_file",
-    "DataError": "support.errors",
+    "mllabs.models.naive_bayes": ["NaiveBayes"],
+    "mllabs.models.multinomial": ["MultinomialNaiveBayes"],
+    "mllabs.models.bernoulli": ["BernoulliNaiveBayes"],
+    "mllabs.models.logistic": ["LogisticRegression"],
+    "mllabs.models.regularized_logistic": ["RegularizedLogistic"],
+    "mllabs.models.softmax": ["SoftmaxRegression"],
+    "mllabs.models.neighbors": ["NearestNeighbors"],
+    "mllabs.models.kmeans": ["KMeans"],
+    "mllabs.models.mixture": ["GaussianMixture"],
+    "mllabs.parsers.dataset": ["readCSV", "readARFF"],
+    "mllabs.reports.files": ["savePredictions"],
+    "mllabs.reports.model_file": ["save_model", "load_model"],
+    "mllabs.support.errors": ["DataError", "UsageError", "Note"],
 }
-__all__ = list(_HOMES)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'mllabs' has no attribute {name!r}")
-    return getattr(import_module(f"mllabs.{_HOMES[name]}"), name)
-
-
-def __dir__() -> list[str]:
-    return __all__
+__all__, __getattr__, __dir__ = lazy_names(__name__, _HOMES)

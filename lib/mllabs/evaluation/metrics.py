@@ -51,5 +51,11 @@ def roc_curve(positive: Array, scores: Floats) -> tuple[Floats, Floats]:
     """False and true positive rates, as the threshold falls through every score."""
     order = np.argsort(-scores)
     last_of_each = np.append(np.diff(scores[order]) != 0, True)
-    false, true = (np.append(0, np.cumsum(side[order])[last_of_each]) for side in (~positive, positive))
+    false, true = (
+        np.append(0, np.cumsum(side[order])[last_of_each]) for side in (~positive, positive)
+    )
     return false / false[-1], true / true[-1]
+
+
+def mean_squared_error(actual: Floats, predicted: Floats) -> float:
+    return float(np.mean((actual - predicted) ** 2))

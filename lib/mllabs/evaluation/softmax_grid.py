@@ -28,7 +28,9 @@ PENALTIES = "l1", "l2"
 def handout_grid(base: SoftmaxRegression) -> list[SoftmaxRegression]:
     return [
         replace(base, strength=strength, tolerance=tolerance, learning_rate=rate, penalty=penalty)
-        for strength, tolerance, rate, penalty in product(STRENGTHS, TOLERANCES, LEARNING_RATES, PENALTIES)
+        for strength, tolerance, rate, penalty in product(
+            STRENGTHS, TOLERANCES, LEARNING_RATES, PENALTIES
+        )
     ]
 
 
@@ -44,7 +46,9 @@ def grid_accuracies(
         classes, y = np.unique(training.labels.codes, return_inverse=True)
         thetas = fit_all(settings, X, y, len(classes))
         X_held = dense_floats(encoder.transform(held.X))
-        accuracies.append([_accuracy(theta, X_held, classes, held.labels.codes) for theta in thetas])
+        accuracies.append(
+            [_accuracy(theta, X_held, classes, held.labels.codes) for theta in thetas]
+        )
     return np.transpose(accuracies)
 
 

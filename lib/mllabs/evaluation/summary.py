@@ -23,5 +23,9 @@ def summarize(numbers: Floats) -> dict[str, float]:
 def redundant_pairs(standardized: Floats) -> list[tuple[int, int, float]]:
     """Pairs of columns that nearly repeat each other, with their correlation, strongest first."""
     correlations = standardized.T @ standardized / len(standardized)
-    pairs = [(i, j, float(correlations[i, j])) for i, j in combinations(range(len(correlations)), 2)]
-    return sorted((p for p in pairs if abs(p[2]) >= REDUNDANT_CORRELATION), key=lambda p: -abs(p[2]))
+    pairs = [
+        (i, j, float(correlations[i, j])) for i, j in combinations(range(len(correlations)), 2)
+    ]
+    return sorted(
+        (p for p in pairs if abs(p[2]) >= REDUNDANT_CORRELATION), key=lambda p: -abs(p[2])
+    )

@@ -3,8 +3,6 @@
 from itertools import product
 from typing import NamedTuple
 
-import numpy as np
-
 from mllabs.evaluation.metrics import class_scores, confusion_matrix
 from mllabs.evaluation.splits import Split
 from mllabs.features.normalizing import NORMALIZATIONS, normalizer

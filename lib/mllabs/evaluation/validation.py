@@ -9,7 +9,7 @@ import numpy as np
 
 from mllabs.evaluation.splits import Split, stratified_folds
 from mllabs.models.classifier import Classifier, best_class
-from mllabs.models.losses import log_softmax
+from mllabs.models.losses import softmax
 from mllabs.parsers.dataset import Examples, Features
 from mllabs.support.arrays import Floats, Ints
 from mllabs.support.parallel import in_parallel
@@ -42,7 +42,7 @@ def fitted(model: Classifier, examples: Examples) -> Classifier:
 def predictions(model: Classifier, X: Features, classes: int) -> Predictions:
     scores = model.scores(X)
     probabilities = np.zeros((classes, len(scores)))
-    probabilities[model.classes_] = np.exp(log_softmax(scores.T, axis=0))
+    probabilities[model.classes_] = softmax(scores.T, axis=0)
     return Predictions(model.classes_.take(best_class(scores)), probabilities.T)
 
 
@@ -69,7 +69,9 @@ def cross_validate(
     def run_fold(split: Split) -> tuple[float, dict[str, Any]]:
         training, held = split
         trained = tuned(model, grid, examples.take(training), seed)
-        pooled.labels[held], pooled.probabilities[held] = predictions(trained, examples.X[held], classes)
+        pooled.labels[held], pooled.probabilities[held] = predictions(
+            trained, examples.X[held], classes
+        )
         settings = {name: getattr(trained, name) for name in grid}
         return float(np.mean(pooled.labels[held] == actual[held])), settings
 

@@ -5,11 +5,7 @@ from functools import cache
 
 # Function words only. The usual lists also drop "free", "call" and "won", which mark spam.
 STOP_WORDS = frozenset(
-    (
-        "a am an and are as at be been but by did do does for from had has have he her him his "
-        "i if in into is it its me my of on or our she so than that the their them then there "
-        "these they this those to us was we were what when which who with you your"
-    ).split()
+    ["a", "am", "an", "and", "are", "as", "at", "be", "been", "but", "by", "did", "do", "does", "for", "from", "had", "has", "have", "he", "her", "him", "his", "i", "if", "in", "into", "is", "it", "its", "me", "my", "of", "on", "or", "our", "she", "so", "than", "that", "the", "their", "them", "then", "there", "these", "they", "this", "those", "to", "us", "was", "we", "were", "what", "when", "which", "who", "with", "you", "your"]
 )
 
 

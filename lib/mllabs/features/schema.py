@@ -71,7 +71,9 @@ class TableSchema:
         forms = {"categorical": "{}={}", "text": "{}:{}"}
         names = [field.name for field in self.fields if field.kind == "numeric"]
         for kind, form in forms.items():
-            names += [form.format(f.name, v) for f in self.fields if f.kind == kind for v in f.values]
+            names += [
+                form.format(f.name, v) for f in self.fields if f.kind == kind for v in f.values
+            ]
         return names
 
     def _columns(self, table: Table) -> list[Column]:
@@ -155,7 +157,9 @@ def _codes_among(coded: Coded, values: list[str]) -> Ints:
     position = {value: code for code, value in enumerate(values)}
     if not position.keys() >= set(coded.values):
         position = {match_key(value): code for value, code in position.items()} | position
-    new_codes = [position[v] if v in position else position.get(match_key(v), -1) for v in coded.values]
+    new_codes = [
+        position[v] if v in position else position.get(match_key(v), -1) for v in coded.values
+    ]
     return coded.recoded(values, new_codes).codes
 
 

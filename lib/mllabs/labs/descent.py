@@ -1,16 +1,16 @@
 """The descent primer: vectorising a step, derivatives, and descent at three learning rates."""
 
-import timeit
 import warnings
 from pathlib import Path
 
 import numpy as np
 from autograd import grad
 
+from mllabs.evaluation.step_timing import step_seconds, steps_agree
 from mllabs.labs.arguments import check_count
 from mllabs.labs.lab import Options, Result
 from mllabs.models import calculus
-from mllabs.models.descent import descend, looped_step, vectorized_step
+from mllabs.models.descent import descend
 from mllabs.reports import pictures
 from mllabs.reports.console import paragraphs, table
 from mllabs.reports.files import json_bytes
@@ -25,19 +25,6 @@ LEARNING_RATES = 0.5, 0.05, 0.001
 TOLERANCE = 1e-6
 MAX_STEPS = 300
 STEP_SIZE = 100_000
-
-
-def steps_agree(trials: int, size: int, seed: int = 0) -> bool:
-    draws = np.random.default_rng(seed).normal(size=(trials, 2, size))
-    return all(np.allclose(looped_step(w, g, 0.1), vectorized_step(w, g, 0.1)) for w, g in draws)
-
-
-def step_seconds(trials: int, size: int, seed: int = 0) -> tuple[float, float]:
-    """The looped and the vectorized step's best time."""
-    w, gradient = np.random.default_rng(seed).normal(size=(2, size))
-    looped = timeit.repeat(lambda: looped_step(w, gradient, 0.1), number=1, repeat=trials)
-    vectorized = timeit.repeat(lambda: vectorized_step(w, gradient, 0.1), number=10, repeat=trials)
-    return min(looped), min(vectorized) / 10
 
 
 def derivative_picture() -> bytes:
@@ -56,24 +43,39 @@ def run(arguments: list[str], options: Options) -> Result:
     )
     x = np.linspace(*INTERVAL, 10)
     derivatives = {"x": x, "manual": calculus.df_manual(x), "autograd": calculus.df_autograd(x)}
-    rows = [[f"{at:g}", f"{a:.12g}", f"{b:.12g}"] for at, a, b in zip(*derivatives.values(), strict=True)]
+    rows = [
+        [f"{at:g}", f"{a:.12g}", f"{b:.12g}"]
+        for at, a, b in zip(*derivatives.values(), strict=True)
+    ]
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", Note)  # the table says which runs converge
         gradient, start = grad(calculus.diy_function), np.array([START])
-        paths = {rate: descend(gradient, start, rate, TOLERANCE, MAX_STEPS) for rate in LEARNING_RATES}
+        paths = {
+            rate: descend(gradient, start, rate, TOLERANCE, MAX_STEPS) for rate in LEARNING_RATES
+        }
     runs = [_outcome(rate, path) for rate, path in paths.items()]
-    trace = [[f"{rate:g}", step, float(w[0])] for rate, path in paths.items() for step, w in enumerate(path)]
+    trace = [
+        [f"{rate:g}", step, float(w[0])]
+        for rate, path in paths.items()
+        for step, w in enumerate(path)
+    ]
     text = paragraphs(
         table(["learning rate", "step", "w"], trace) if options.trace else "",
         steps,
         table(["x", "df_manual", "df_autograd"], rows, 0),
         f"Descent on log cosh w + cos 3w from w = {START}:\n"
-        + table(["learning rate", "steps", "converged", "w", "f(w)"], (list(r.values()) for r in runs), 0),
+        + table(
+            ["learning rate", "steps", "converged", "w", "f(w)"],
+            (list(r.values()) for r in runs),
+            0,
+        ),
     )
     folder = Path("output", "descent")
     animation = {
         folder / "derivative.png": derivative_picture,
-        folder / "descent.gif": lambda: pictures.descent_plots.descent_animation(calculus.diy_function, paths),
+        folder / "descent.gif": lambda: pictures.descent_plots.descent_animation(
+            calculus.diy_function, paths
+        ),
     }
     record = {"derivative": derivatives, "descent": runs}
     return Result(text, {folder / "descent.json": json_bytes(record, 1)}, animation)

@@ -28,7 +28,10 @@ def main(name: str, arguments: Sequence[str], options: Options | None = None) ->
 def run_lab(name: str, arguments: Sequence[str], options: Options) -> None:
     result: Result = lab_module(name).run(list(arguments), options)
     files = dict(result.files)
-    for path, draw in {**result.pictures, **(result.extra_pictures if options.plot else {})}.items():
+    for path, draw in {
+        **result.pictures,
+        **(result.extra_pictures if options.plot else {}),
+    }.items():
         try:
             files[path] = draw()
         except ImportError as error:

@@ -54,21 +54,41 @@ def answer(fits: Sequence[tuple[Floats, Floats]]) -> dict[str, Any]:
 def run(arguments: list[str], options: Options) -> Result:
     X = load(arguments, options)
     models = [course_fit(X, COMPONENTS, seed) for seed in SEEDS]
-    rows = [[seed, m.log_likelihood_, " ".join(f"{w:.3f}" for w in m.weights_)] for seed, m in enumerate(models)]
+    rows = [
+        [seed, m.log_likelihood_, " ".join(f"{w:.3f}" for w in m.weights_)]
+        for seed, m in enumerate(models)
+    ]
     text = table(["seed", "mean log-likelihood", "weights"], rows)
     if options.trace:
         steps = [
-            [seed, k + 1, *(spelled_point(part[k]) for part in (*m.start[1:3], m.means_, m.covariances_))]
+            [
+                seed,
+                k + 1,
+                *(spelled_point(part[k]) for part in (*m.start[1:3], m.means_, m.covariances_)),
+            ]
             for seed, m in enumerate(models)
             for k in range(COMPONENTS)
         ]
-        header = ["seed", "component", "first mean", "first covariance", "last mean", "last covariance"]
+        header = [
+            "seed",
+            "component",
+            "first mean",
+            "first covariance",
+            "last mean",
+            "last covariance",
+        ]
         text = paragraphs(table(header, steps, -1), text)
 
     def draw() -> bytes:
         plots = pictures.data_plots
         panels = [
-            plots.ClusterPanel(f"seed {seed}: log-likelihood {m.log_likelihood_:.3f}", X, m.labels_, m.means_, m.covariances_)
+            plots.ClusterPanel(
+                f"seed {seed}: log-likelihood {m.log_likelihood_:.3f}",
+                X,
+                m.labels_,
+                m.means_,
+                m.covariances_,
+            )
             for seed, m in enumerate(models)
         ]
         return plots.cluster_plot(panels, "Gaussian mixtures")

@@ -26,7 +26,9 @@ COURSE_SEED = 100
 
 
 def load_points(names: list[str], options: Options, clusters: int) -> dict[str, Floats]:
-    paths = {name: input_file(options.input, f"hw4_{dataset_name(name)}", ".json") for name in names}
+    paths = {
+        name: input_file(options.input, f"hw4_{dataset_name(name)}", ".json") for name in names
+    }
     note_stand_ins(*paths.values())
     datasets = {name: read_points(path) for name, path in paths.items()}
     for name, X in datasets.items():
@@ -65,7 +67,12 @@ def run(arguments: list[str], options: Options) -> Result:
     models = {key: KMeans(k, start=course_start(X, k)).fit(X) for key, (X, k) in runs.items()}
     content = answer(runs, lambda key: (models[key].centers_, models[key].labels_))
     rows = [
-        [key, m.iterations_, m.distortion_, " ".join(str(len(p)) for p in content["clusters"][key].values())]
+        [
+            key,
+            m.iterations_,
+            m.distortion_,
+            " ".join(str(len(p)) for p in content["clusters"][key].values()),
+        ]
         for key, m in models.items()
     ]
     text = table(["run", "iterations", "distortion J", "cluster sizes"], rows)
@@ -79,7 +86,10 @@ def run(arguments: list[str], options: Options) -> Result:
 
     def draw() -> bytes:
         plots = pictures.data_plots
-        panels = [plots.ClusterPanel(key, runs[key][0], m.labels_, m.centers_) for key, m in models.items()]
+        panels = [
+            plots.ClusterPanel(key, runs[key][0], m.labels_, m.centers_)
+            for key, m in models.items()
+        ]
         return plots.cluster_plot(panels, "k-means")
 
     picture = Path("output", "kmeans", "clusters.png")

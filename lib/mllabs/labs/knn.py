@@ -32,12 +32,19 @@ def run(arguments: list[str], options: Options) -> Result:
     model = task.trained(NearestNeighbors(tree=False))
     path = Path("output", "knn", f"{task.name}.labels")
     trace = _trace(model, task) if options.trace else ""
-    result = classification_result(task, model.predictAll(task.test.X), path, "Nearest neighbour", trace)
+    result = classification_result(
+        task, model.predictAll(task.test.X), path, "Nearest neighbour", trace
+    )
     if not sizes:
         return result
 
     errors = learning_curve(model, task.training, task.test, sizes, options.seed)
-    curve = {"sizes": sizes, "mean": errors.mean(axis=1), "std": errors.std(axis=1), "errors": errors}
+    curve = {
+        "sizes": sizes,
+        "mean": errors.mean(axis=1),
+        "std": errors.std(axis=1),
+        "errors": errors,
+    }
     rows = zip(sizes, errors.mean(axis=1).tolist(), errors.std(axis=1).tolist(), strict=True)
 
     def draw() -> bytes:
@@ -45,7 +52,9 @@ def run(arguments: list[str], options: Options) -> Result:
         return pictures.classifier_plots.learning_curve_plot(sizes, errors, title)
 
     return result._replace(
-        text=paragraphs(result.text, table(["n", "mean test error", "standard deviation"], rows, 0)),
+        text=paragraphs(
+            result.text, table(["n", "mean test error", "standard deviation"], rows, 0)
+        ),
         files={**result.files, path.with_name(f"{task.name}_curve.json"): json_bytes(curve, 2)},
         pictures={path.with_name(f"{task.name}_curve.png"): draw},
     )

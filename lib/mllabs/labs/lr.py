@@ -31,7 +31,11 @@ def run(arguments: list[str], options: Options) -> Result:
     result = classification_result(task, predicted, path, "Logistic regression", trace, indent=1)
 
     def draw() -> bytes:
-        X, y, title = task.training.X, task.training.labels.codes, f"Logistic regression on {task.name}"
+        X, y, title = (
+            task.training.X,
+            task.training.labels.codes,
+            f"Logistic regression on {task.name}",
+        )
         return pictures.classifier_plots.pca_plot(model, X, y, task.classes, title)
 
     pca = path.with_name(f"{task.name}_pca.png")

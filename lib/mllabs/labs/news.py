@@ -46,7 +46,9 @@ def load(arguments: list[str], options: Options) -> Task:
 def _groups(text: str, known: list[str]) -> set[str]:
     groups = {group.strip() for group in text.split(",")}
     if unknown := groups - set(known):
-        raise UsageError(f"there is no group {quoted(min(unknown))}; the groups are {quoted(','.join(known), 80)}")
+        raise UsageError(
+            f"there is no group {quoted(min(unknown))}; the groups are {quoted(','.join(known), 80)}"
+        )
     return groups
 
 
@@ -70,9 +72,15 @@ def run(arguments: list[str], options: Options) -> Result:
     for title, sign in ("largest", -1), ("smallest", 1):
         # Weights that are equal on paper are listed in vocabulary order.
         top = np.argsort(sign * weights.round(10), kind="stable")[:LISTED_WORDS].tolist()
-        lists.append(table([f"{len(top)} {title} weights", "alpha_j"], ([words[j], weights[j]] for j in top)))
-    affine = {path.with_name(f"{task.name}_weights.json"): json_bytes({"alpha_0": bias, "alpha": weights})}
-    return result._replace(text=paragraphs(text, f"alpha_0: {bias:.4f}", *lists), files={**result.files, **affine})
+        lists.append(
+            table([f"{len(top)} {title} weights", "alpha_j"], ([words[j], weights[j]] for j in top))
+        )
+    affine = {
+        path.with_name(f"{task.name}_weights.json"): json_bytes({"alpha_0": bias, "alpha": weights})
+    }
+    return result._replace(
+        text=paragraphs(text, f"alpha_0: {bias:.4f}", *lists), files={**result.files, **affine}
+    )
 
 
 def _error(predicted: Ints, examples: Examples) -> float:

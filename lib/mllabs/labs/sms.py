@@ -38,13 +38,19 @@ def run(arguments: list[str], options: Options) -> Result:
     y, bag = messages.labels, bag_of_words(messages.texts)
     variants = selection.text_variants(bag)
     training, test = split = stratified_split(y, TEST_SHARE, options.seed)
-    folds = [(training[a], training[b]) for a, b in stratified_folds(y[training], FOLDS, options.seed)]
+    folds = [
+        (training[a], training[b]) for a, b in stratified_folds(y[training], FOLDS, options.seed)
+    ]
     scores = selection.fold_f1_scores(variants, y, folds)
     best = selection.best_setting(scores)
 
     # The handout wants the best of each model on the test rows. The overall best comes first.
-    finalists = dict.fromkeys([best, *(selection.best_setting(scores, m) for m in selection.MODELS)])
-    outcomes = {s: predictions(*selection.trained_with(s, variants, y, split), 2) for s in finalists}
+    finalists = dict.fromkeys(
+        [best, *(selection.best_setting(scores, m) for m in selection.MODELS)]
+    )
+    outcomes = {
+        s: predictions(*selection.trained_with(s, variants, y, split), 2) for s in finalists
+    }
     measures = {setting: _measures(y[test], outcome) for setting, outcome in outcomes.items()}
     shown = list(scores) if options.trace else _best_of_each_variant(scores)
     text = paragraphs(
@@ -71,7 +77,10 @@ def run(arguments: list[str], options: Options) -> Result:
         path("_cloud_negative.png"): partial(_cloud, messages, bag, 0),
         path("_cloud_positive.png"): partial(_cloud, messages, bag, 1),
         path("_roc.png"): lambda: pictures.classifier_plots.roc_plot(
-            y[test], outcomes[best].probabilities, {1: messages.classes[1]}, f"ROC curve on the test rows of {name}"
+            y[test],
+            outcomes[best].probabilities,
+            {1: messages.classes[1]},
+            f"ROC curve on the test rows of {name}",
         ),
     }
     confusion = {
@@ -80,7 +89,9 @@ def run(arguments: list[str], options: Options) -> Result:
         )
     }
     labels = labels_bytes(messages.classes[code] for code in outcomes[best].labels)
-    return Result(text, {path(".labels"): labels, path(".json"): json_bytes(record, 1)}, plots, confusion)
+    return Result(
+        text, {path(".labels"): labels, path(".json"): json_bytes(record, 1)}, plots, confusion
+    )
 
 
 def _measures(actual: Ints, outcome: Predictions) -> dict[str, Any]:
@@ -90,7 +101,9 @@ def _measures(actual: Ints, outcome: Predictions) -> dict[str, Any]:
     return scores | {"accuracy": accuracy(confusion), "auc": area, "confusion": confusion}
 
 
-def _test_report(setting: selection.Setting, chosen: bool, measures: dict[str, Any], classes: list[str]) -> str:
+def _test_report(
+    setting: selection.Setting, chosen: bool, measures: dict[str, Any], classes: list[str]
+) -> str:
     normalization, stop_words, model, alpha = _spelled(setting)
     heading = f"{'Chosen' if chosen else 'Best of the other kind'}: {model}, alpha {alpha}"
     figures = [[measures[name] for name in ("precision", "recall", "f1", "auc")]]
@@ -108,18 +121,31 @@ def _spelled(setting: selection.Setting) -> list[str]:
 
 def _best_of_each_variant(scores: dict[selection.Setting, list[float]]) -> list[selection.Setting]:
     variants = dict.fromkeys(setting[:2] for setting in scores)
-    return [selection.best_setting({s: f1 for s, f1 in scores.items() if s[:2] == v}) for v in variants]
+    return [
+        selection.best_setting({s: f1 for s, f1 in scores.items() if s[:2] == v}) for v in variants
+    ]
 
 
 def _summary(messages: Messages, bag: Bag) -> str:
-    sizes = {"characters": np.array([len(t) for t in messages.texts], float), "tokens": bag.counts.sum(axis=1)}
+    sizes = {
+        "characters": np.array([len(t) for t in messages.texts], float),
+        "tokens": bag.counts.sum(axis=1),
+    }
     rows = [
-        [f"{name}, {measure}", *(f"{v:.1f}" for v in summarize(values[messages.labels == code]).values())]
+        [
+            f"{name}, {measure}",
+            *(f"{v:.1f}" for v in summarize(values[messages.labels == code]).values()),
+        ]
         for measure, values in sizes.items()
         for code, name in enumerate(messages.classes)
     ]
-    counts = ", ".join(f"{n} {name}" for n, name in zip(np.bincount(messages.labels), messages.classes, strict=True))
-    return paragraphs(f"{len(messages.texts)} messages: {counts}", table(["per message", *STATISTICS], rows))
+    counts = ", ".join(
+        f"{n} {name}"
+        for n, name in zip(np.bincount(messages.labels), messages.classes, strict=True)
+    )
+    return paragraphs(
+        f"{len(messages.texts)} messages: {counts}", table(["per message", *STATISTICS], rows)
+    )
 
 
 def _cloud(messages: Messages, bag: Bag, code: int) -> bytes:

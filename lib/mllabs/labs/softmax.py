@@ -39,7 +39,11 @@ def run(arguments: list[str], options: Options) -> Result:
     training_rows, test_rows = stratified_split(examples.labels.codes, TEST_SHARE, options.seed)
     task = Task(name, examples.take(training_rows), examples.take(test_rows))
     numeric = examples.X.with_columns([c for c in examples.X.columns if c.kind == "numeric"])
-    record: dict[str, Any] = {"classes": task.classes, "training_rows": training_rows, "test_rows": test_rows}
+    record: dict[str, Any] = {
+        "classes": task.classes,
+        "training_rows": training_rows,
+        "test_rows": test_rows,
+    }
 
     models = {}
     for kind in "batch", "stochastic":
@@ -48,30 +52,53 @@ def run(arguments: list[str], options: Options) -> Result:
         record[kind] = {"settings": results, "cross_validated": max(r["accuracy"] for r in results)}
     best = max(models, key=lambda kind: record[kind]["cross_validated"])
     models["early_stopping"] = replace(models["batch"], tolerance=None, early_stopping=True)
-    reports = [_test(kind, model, task, record.setdefault(kind, {}), options) for kind, model in models.items()]
+    reports = [
+        _test(kind, model, task, record.setdefault(kind, {}), options)
+        for kind, model in models.items()
+    ]
 
     path = Path("output", "softmax", f"{name}.labels")
-    result = classification_result(task, models[best].predictAll(task.test.X), path, "Softmax regression")
-    plots = {path.with_name(f"{name}_early_stopping.png"): lambda: pictures.classifier_plots.early_stopping_plot(models["early_stopping"])}
+    result = classification_result(
+        task, models[best].predictAll(task.test.X), path, "Softmax regression"
+    )
+    plots = {
+        path.with_name(f"{name}_early_stopping.png"): lambda: (
+            pictures.classifier_plots.early_stopping_plot(models["early_stopping"])
+        )
+    }
     summary = ""
     if numeric.columns:
         X, y = numeric.numbers(numeric.columns), examples.labels.codes
-        rows = [[column, *(summarize(X[:, j]).get(s) for s in STATISTICS)] for j, column in enumerate(numeric.names)]
-        summary = paragraphs(table(["feature", *STATISTICS], rows), _redundancy(numeric[training_rows]))
+        rows = [
+            [column, *(summarize(X[:, j]).get(s) for s in STATISTICS)]
+            for j, column in enumerate(numeric.names)
+        ]
+        summary = paragraphs(
+            table(["feature", *STATISTICS], rows), _redundancy(numeric[training_rows])
+        )
         plots[path.with_name(f"{name}_pairs.png")] = lambda: pictures.data_plots.pair_plot(
             X, numeric.names, y, task.classes, f"Pairs of features in {name}"
         )
     return result._replace(
-        text=paragraphs(summary, *reports, f"The labels file is from {best} descent, by cross-validation."),
-        files={**result.files, path.with_name(f"{name}.json"): json_bytes(record | {"chosen": best}, 1)},
+        text=paragraphs(
+            summary, *reports, f"The labels file is from {best} descent, by cross-validation."
+        ),
+        files={
+            **result.files,
+            path.with_name(f"{name}.json"): json_bytes(record | {"chosen": best}, 1),
+        },
         pictures=plots,
     )
 
 
-def _search(base: SoftmaxRegression, task: Task, seed: int) -> tuple[SoftmaxRegression, list[dict[str, Any]]]:
+def _search(
+    base: SoftmaxRegression, task: Task, seed: int
+) -> tuple[SoftmaxRegression, list[dict[str, Any]]]:
     """The first setting with the highest mean accuracy, and every setting's result."""
     grid = handout_grid(base)
-    folds = grid_accuracies(grid, task.training, stratified_folds(task.training.labels.codes, FOLDS, seed))
+    folds = grid_accuracies(
+        grid, task.training, stratified_folds(task.training.labels.codes, FOLDS, seed)
+    )
     means = folds.mean(axis=1).round(12)
     results = [
         _settings(setting) | {"accuracy": mean, "fold_accuracy": each}
@@ -82,22 +109,41 @@ def _search(base: SoftmaxRegression, task: Task, seed: int) -> tuple[SoftmaxRegr
 
 def _settings(model: SoftmaxRegression) -> dict[str, Any]:
     """Under the handout's names."""
-    return {"lambd": model.strength, "tol": model.tolerance, "learning_rate": model.learning_rate, "regularizer": model.penalty}
+    return {
+        "lambd": model.strength,
+        "tol": model.tolerance,
+        "learning_rate": model.learning_rate,
+        "regularizer": model.penalty,
+    }
 
 
-def _test(kind: str, model: SoftmaxRegression, task: Task, record: dict[str, Any], options: Options) -> str:
+def _test(
+    kind: str, model: SoftmaxRegression, task: Task, record: dict[str, Any], options: Options
+) -> str:
     """Train the model, add its results to the record, and report them."""
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "descent did not converge", Note)  # the report says it
         predicted = task.trained(model).predictAll(task.test.X)
     confusion = confusion_matrix(task.test.labels.codes, predicted, len(task.classes))
     epochs = len(model.costs_) - 1
-    record.update(best=_settings(model), epochs=epochs, accuracy=accuracy(confusion), confusion=confusion)
-    title = {"early_stopping": "Batch descent with early stopping"}.get(kind, f"{kind.title()} descent")
-    lines = [f"{title}: " + ", ".join(f"{name} {value}" for name, value in _settings(model).items())]
+    record.update(
+        best=_settings(model), epochs=epochs, accuracy=accuracy(confusion), confusion=confusion
+    )
+    title = {"early_stopping": "Batch descent with early stopping"}.get(
+        kind, f"{kind.title()} descent"
+    )
+    lines = [
+        f"{title}: " + ", ".join(f"{name} {value}" for name, value in _settings(model).items())
+    ]
     if "settings" in record:
-        lines.append(f"Best of {len(record['settings'])} settings, with cross-validated accuracy {record['cross_validated']:.4f}")
-    ending = f"Stopped after {epochs} epochs" if epochs < model.epochs else f"Did not converge within {epochs} epochs"
+        lines.append(
+            f"Best of {len(record['settings'])} settings, with cross-validated accuracy {record['cross_validated']:.4f}"
+        )
+    ending = (
+        f"Stopped after {epochs} epochs"
+        if epochs < model.epochs
+        else f"Did not converge within {epochs} epochs"
+    )
     lines.append(ending + f", keeping epoch {model.best_epoch_}" * model.early_stopping)
     trace = ""
     if options.trace:
@@ -110,4 +156,8 @@ def _redundancy(numeric: Table) -> str:
     pairs = redundant_pairs(VectorEncoder(scale=True).fit_transform(numeric))
     heading = f"Redundant features, with |correlation| of {REDUNDANT_CORRELATION} or more in the training rows:"
     rows = [[numeric.names[i], numeric.names[j], r] for i, j, r in pairs]
-    return f"{heading}\n{table(['feature', 'nearly repeats', 'correlation'], rows, 2)}" if rows else f"{heading} none"
+    return (
+        f"{heading}\n{table(['feature', 'nearly repeats', 'correlation'], rows, 2)}"
+        if rows
+        else f"{heading} none"
+    )

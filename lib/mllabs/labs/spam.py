@@ -54,12 +54,20 @@ def run(arguments: list[str], options: Options) -> Result:
     splits, smoothings = load(arguments, options)
     model = counted(splits[0])
     results = [confusions(model.with_smoothing(alpha).predictAll, splits) for alpha in smoothings]
-    rows = [[f"{a:g}", *map(percent, result)] for a, result in zip(smoothings, results, strict=True)]
+    rows = [
+        [f"{a:g}", *map(percent, result)] for a, result in zip(smoothings, results, strict=True)
+    ]
     best = max(range(len(results)), key=lambda position: accuracy(results[position][1]))
-    chosen = f"Test set, with alpha {smoothings[best]:g}, the best on validation" if arguments[1:] else "Test set"
+    chosen = (
+        f"Test set, with alpha {smoothings[best]:g}, the best on validation"
+        if arguments[1:]
+        else "Test set"
+    )
     confusion, path = results[best][2], Path("nb2.json" if arguments[1:] else "nb1.json")
     text = paragraphs(
-        _trace(model.with_smoothing(smoothings[best]), options.input / arguments[0]) if options.trace else "",
+        _trace(model.with_smoothing(smoothings[best]), options.input / arguments[0])
+        if options.trace
+        else "",
         table(["alpha", "train %", "validation %", "test %"], rows),
         f"{chosen}\n{classification_report(confusion, CLASSES)}",
     )

@@ -57,7 +57,9 @@ def _zero_and_one(examples: Examples) -> Examples:
     keys = [match_key(value) for value in examples.labels.values]
     if sorted(keys[:2]) != ["-1.0", "1.0"] or not set(keys[2:]) <= {"0.0"}:
         return examples
-    names = dict(zip(examples.labels.values, ("1" if key == "1.0" else "0" for key in keys), strict=True))
+    names = dict(
+        zip(examples.labels.values, ("1" if key == "1.0" else "0" for key in keys), strict=True)
+    )
     return examples._replace(labels=examples.labels.renamed(names.get))
 
 
@@ -71,7 +73,12 @@ def matrix_task(name: str, folder: Path) -> Task:
 
 
 def classification_result(
-    task: Task, predicted: Ints, labels_path: Path, model_name: str, trace: str = "", indent: int = 0
+    task: Task,
+    predicted: Ints,
+    labels_path: Path,
+    model_name: str,
+    trace: str = "",
+    indent: int = 0,
 ) -> Result:
     confusion = confusion_matrix(task.test.labels.codes, predicted, len(task.classes))
     if unlabelled := len(predicted) - int(confusion.sum()):

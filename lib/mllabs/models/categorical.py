@@ -20,7 +20,9 @@ def first_slots(sizes: list[int]) -> Ints:
 
 
 def value_slots(sizes: list[int]) -> list[slice]:
-    return [slice(at, at + size) for at, size in zip(first_slots(sizes).tolist(), sizes, strict=True)]
+    return [
+        slice(at, at + size) for at, size in zip(first_slots(sizes).tolist(), sizes, strict=True)
+    ]
 
 
 def count_categories(codes: Ints, sizes: list[int], y: Ints, classes: int) -> Ints:
@@ -45,7 +47,9 @@ def log_probabilities(counts: Ints, sizes: list[int], smoothing: float, listed: 
         if not (listed and smoothing):
             slots = slots[counts[:, span].any(axis=0)]
         # A class that never had this column gets 1 / |V_j|, as it does under any smoothing.
-        shares = smoothed_shares(counts[:, slots] + ~counts[:, slots].any(axis=1)[:, None], smoothing)
+        shares = smoothed_shares(
+            counts[:, slots] + ~counts[:, slots].any(axis=1)[:, None], smoothing
+        )
         table[:, slots] = np.log(shares, out=np.full(shares.shape, LOG_ZERO), where=shares > 0)
     return table
 

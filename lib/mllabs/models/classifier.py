@@ -37,7 +37,9 @@ class Classifier(Estimator, ABC):
 
     def fit(self, X: Any, y: Any, classes: Any = None) -> "Self":
         """`classes` fixes the classes and their order; by default they are those of y, sorted."""
-        classes, codes = _encode_labels(y, getattr(y, "classes", None) if classes is None else classes)
+        classes, codes = _encode_labels(
+            y, getattr(y, "classes", None) if classes is None else classes
+        )
         encoded = self._start_fit(X, self._encoder())
         rows = X.shape[0] if hasattr(X, "shape") else len(X)
         if rows != len(codes):
@@ -86,7 +88,9 @@ def linear_evidence(X: Matrix, weights: Floats, winners: Ints, rivals: Ints) -> 
     """x_j · (w[winner, j] - w[rival, j]), for scores that are linear in x."""
     X = csr(X)
     rows, columns = np.repeat(np.arange(X.shape[0]), np.diff(X.indptr)), X.indices
-    return with_values(X, X.data * (weights[winners[rows], columns] - weights[rivals[rows], columns]))
+    return with_values(
+        X, X.data * (weights[winners[rows], columns] - weights[rivals[rows], columns])
+    )
 
 
 def best_class(scores: Floats) -> Ints:

@@ -42,9 +42,13 @@ def descend(
         for _ in range(max_steps):
             path.append(vectorized_step(path[-1], gradient(path[-1]), learning_rate))
             if not np.isfinite(path[-1]).all():
-                raise DataError(f"descent diverged at learning rate {learning_rate:g}; try a smaller one")
+                raise DataError(
+                    f"descent diverged at learning rate {learning_rate:g}; try a smaller one"
+                )
             if np.linalg.norm(path[-1] - path[-2]) < tolerance:
                 break
         else:
-            note(f"descent at learning rate {learning_rate:g} did not converge in {max_steps} steps")
+            note(
+                f"descent at learning rate {learning_rate:g} did not converge in {max_steps} steps"
+            )
     return np.array(path)

@@ -52,7 +52,9 @@ class Estimator:
     def _start_fit(self, X: Any, encoder: Encoder) -> Any:
         """Forget any earlier fit, and return X as the model wants it."""
         self.check_settings()
-        for name in [name for name in vars(self) if name.endswith("_") or hasattr(type(self), name)]:
+        for name in [
+            name for name in vars(self) if name.endswith("_") or hasattr(type(self), name)
+        ]:
             if name not in self.get_params():
                 delattr(self, name)
         rows, single = as_features(X)

@@ -51,7 +51,11 @@ class KMeans(Clusterer):
         best = min(done, key=lambda clustering: clustering.distortion)
         if not best.converged:
             note(f"k-means did not converge in {self.max_iterations} iterations")
-        self.centers_, self.distortion_, self.iterations_ = best.centers, best.distortion, best.iterations
+        self.centers_, self.distortion_, self.iterations_ = (
+            best.centers,
+            best.distortion,
+            best.iterations,
+        )
         return best.labels
 
     def _first_centers(self, points: Points, rng: np.random.Generator) -> Floats:

@@ -15,11 +15,15 @@ from mllabs.support.parallel import BLOCK_CELLS, over_blocks
 def log_softmax(scores: Floats, axis: int = -1) -> Floats:
     """Subtracting the maximum changes nothing on paper, and keeps exp from overflowing.
 
-    >>> np.exp(log_softmax(np.array([1000.0, 1000.0 + np.log(3)]))).round(2)
+    >>> softmax(np.array([1000.0, 1000.0 + np.log(3)])).round(2)
     array([0.25, 0.75])
     """
     shifted = scores - scores.max(axis, keepdims=True)
     return np.asarray(shifted - np.log(np.exp(shifted).sum(axis, keepdims=True)))
+
+
+def softmax(scores: Floats, axis: int = -1) -> Floats:
+    return np.exp(log_softmax(scores, axis))
 
 
 def linear_scores(theta: Floats, X: Matrix) -> Floats:
@@ -82,3 +86,8 @@ def loss_and_gradient(
 def _blocking(theta: Floats, X: Matrix) -> tuple[int, int, int]:
     width = row_width(X) + theta.size // theta.shape[-1]
     return X.shape[0], width, max(4 * BLOCK_CELLS, 4 * theta.size)
+
+
+def mean_cross_entropy(targets: Floats, probabilities: Floats) -> float:
+    """The same loss for a row, from (n, K) probabilities. One of 0 counts as the smallest float."""
+    return float(-(targets * np.log(np.maximum(probabilities, 1e-300))).sum() / len(targets))

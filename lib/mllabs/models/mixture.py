@@ -79,12 +79,16 @@ class GaussianMixture(Clusterer):
             self.iterations_ = len(history)
             responsibilities, self.log_likelihood_ = self._posterior(X)
         if best.collapsed:
-            note("a component collapsed onto a point or a flat set of points; its variance is floored")
+            note(
+                "a component collapsed onto a point or a flat set of points; its variance is floored"
+            )
         if self.tolerance is not None and not self._settled(history):
             note(f"the mixture did not converge in {self.max_iterations} iterations")
         return np.asarray(responsibilities.argmax(axis=1))
 
-    def _from_kmeans(self, points: Points, seed: np.random.SeedSequence, spreads: Floats) -> Components:
+    def _from_kmeans(
+        self, points: Points, seed: np.random.SeedSequence, spreads: Floats
+    ) -> Components:
         centers = kmeans_plus_plus(points, self.k, np.random.default_rng(seed))
         clusters = lloyd(points, centers, max_iterations=30)
 
@@ -93,7 +97,9 @@ class GaussianMixture(Clusterer):
 
         return floored(m_step(points.X, clusters.centers, members)[0], spreads)
 
-    def _run(self, X: Floats, components: Components, spreads: Floats) -> tuple[Components, list[float]]:
+    def _run(
+        self, X: Floats, components: Components, spreads: Floats
+    ) -> tuple[Components, list[float]]:
         history: list[float] = []
         while len(history) < self.max_iterations and not self._settled(history):
             components, log_likelihood = m_step(X, components.means, e_step(components))
@@ -107,7 +113,9 @@ class GaussianMixture(Clusterer):
     def _posterior(self, X: Floats) -> tuple[Floats, float]:
         weigh = e_step(Components(self.weights_, self.means_, self.covariances_))
         blocks = _over_differences(X, self.means_, weigh)
-        return np.hstack([block[0] for block in blocks]).T, sum(block[1] for block in blocks) / len(X)
+        return np.hstack([block[0] for block in blocks]).T, sum(block[1] for block in blocks) / len(
+            X
+        )
 
     def _assign(self, X: Floats) -> Ints:
         return np.asarray(self._posterior(X)[0].argmax(axis=1))
@@ -146,9 +154,16 @@ def m_step(X: Floats, means: Floats, weigh: Responsibilities) -> tuple[Component
     def block_sums(rows: slice, differences: Floats) -> tuple[Any, ...]:
         gamma, log_likelihood = weigh(rows, differences)
         weighted = differences * gamma[:, None]
-        return gamma.sum(axis=1), weighted.sum(axis=2), weighted @ differences.swapaxes(1, 2), log_likelihood
+        return (
+            gamma.sum(axis=1),
+            weighted.sum(axis=2),
+            weighted @ differences.swapaxes(1, 2),
+            log_likelihood,
+        )
 
-    sizes, first, second, log_likelihood = map(sum, zip(*_over_differences(X, means, block_sums), strict=True))
+    sizes, first, second, log_likelihood = map(
+        sum, zip(*_over_differences(X, means, block_sums), strict=True)
+    )
     divisors = np.maximum(sizes, 1e-300)
     shifts = first / divisors[:, None]
     covariances = second / divisors[:, None, None] - shifts[:, :, None] * shifts[:, None, :]

@@ -8,10 +8,12 @@ X is (n, V) counts, dense or sparse. N_kw counts word w in all documents of clas
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from mllabs.features.encoders import CountEncoder, Encoder
 from mllabs.features.moments import class_sums
 from mllabs.models.bayes import BayesClassifier, LogTable, smoothed_shares
-from mllabs.models.classifier import linear_evidence
+from mllabs.models.classifier import best_class, linear_evidence
 from mllabs.support.arrays import Floats, Ints, Matrix
 
 
@@ -56,3 +58,9 @@ def word_table(counts: Floats, smoothing: float) -> LogTable:
 def known_word_table(probabilities: Floats) -> LogTable:
     """A word whose probability is 0 in every class says nothing, and is ignored."""
     return LogTable(probabilities, ignored=~probabilities.any(axis=0))
+
+
+def predict_from_probabilities(X: Matrix, priors: Floats, word_probabilities: Floats) -> Ints:
+    """The same decision, for a caller who holds the parameters and no model."""
+    with np.errstate(divide="ignore"):
+        return best_class(known_word_table(word_probabilities).weighted_sums(X) + np.log(priors))

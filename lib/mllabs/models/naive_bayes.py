@@ -47,7 +47,9 @@ class NaiveBayes(BayesClassifier):
         if X.sizes:
             self.category_counts_ = categorical.count_categories(X.codes, X.sizes, y, classes)
         if X.numbers.size:
-            self.counts_, self.means_, self.variances_ = class_moments(X.numbers, y, classes, X.complete)
+            self.counts_, self.means_, self.variances_ = class_moments(
+                X.numbers, y, classes, X.complete
+            )
         if X.words is not None:
             self.word_counts_ = class_sums(checked_counts(X.words), y, classes)
 
@@ -86,7 +88,9 @@ class NaiveBayes(BayesClassifier):
     @cached_property
     def _category_table(self) -> Floats:
         counts = self.category_counts_, self.sizes_
-        return np.asfortranarray(categorical.log_probabilities(*counts, self.smoothing, self.listed_))
+        return np.asfortranarray(
+            categorical.log_probabilities(*counts, self.smoothing, self.listed_)
+        )
 
     @cached_property
     def _offsets(self) -> Ints:

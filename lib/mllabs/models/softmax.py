@@ -95,7 +95,9 @@ class SoftmaxRegression(LinearClassifier):
         return held
 
 
-def stalls(cost: Floats | float, previous: Floats | float, tolerance: Floats | float | None) -> Array:
+def stalls(
+    cost: Floats | float, previous: Floats | float, tolerance: Floats | float | None
+) -> Array:
     """The handout's stopping rule. A cost that is no longer finite stops descent as well."""
     too_slow = tolerance is not None and cost > previous - tolerance
     return np.asarray(too_slow | ~np.isfinite(cost))

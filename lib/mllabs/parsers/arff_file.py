@@ -123,7 +123,9 @@ def _column(attribute: Attribute, cells: Cells, origin: Origin) -> Column:
     coded = written.recoded(declared, new_codes)
     if "?" in declared and not _writes_quoted_mark(written.values):
         coded.codes[coded.codes < 0] = exact["?"]  # declared as a value, so it is one
-    return Column(column.name, CodedCells(coded), origin._replace(tidy=None), "categorical", declared)
+    return Column(
+        column.name, CodedCells(coded), origin._replace(tidy=None), "categorical", declared
+    )
 
 
 def _writes_quoted_mark(values: list[str]) -> bool:

@@ -59,7 +59,9 @@ def _attribute(declaration: str) -> Attribute:
         name = decode_list(name)[0]
     if kind[0] == "{" and kind[-1] == "}":
         listed = decode_list(kind[1:-1].strip().removesuffix(","))
-        return Attribute(name, "categorical", list(dict.fromkeys("?" if v is None else v for v in listed)))
+        return Attribute(
+            name, "categorical", list(dict.fromkeys("?" if v is None else v for v in listed))
+        )
     word = re.split(r"[\s\[(]", kind.lower())[0]  # a range or a date format may follow
     if word in ("numeric", "real", "integer"):
         return Attribute(name, "numeric")

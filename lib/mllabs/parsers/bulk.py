@@ -18,7 +18,11 @@ from mllabs.support.arrays import Floats
 
 _NO_NUMBER = [
     *MISSING,
-    *("".join(cased) for word in MISSING_NUMBER for cased in product(*zip(word, word.upper(), strict=True))),
+    *(
+        "".join(cased)
+        for word in MISSING_NUMBER
+        for cased in product(*zip(word, word.upper(), strict=True))
+    ),
 ]
 
 
@@ -44,7 +48,9 @@ def _cast(strings: Any) -> Floats | None:
     missing = pc.is_in(strings, _string_array(_NO_NUMBER))
     any_missing = pc.any(missing).as_py()
     try:
-        present = pc.cast(strings.filter(pc.invert(missing)) if any_missing else strings, pa.float64())
+        present = pc.cast(
+            strings.filter(pc.invert(missing)) if any_missing else strings, pa.float64()
+        )
     except pa.ArrowInvalid:
         return None
     found = np.from_dlpack(present.combine_chunks()) if len(present) else np.empty(0)

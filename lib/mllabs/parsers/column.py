@@ -45,6 +45,7 @@ class Column:
         """`kind` is given where the source states it; "string" rules out only numbers."""
         self.name, self.cells, self.origin = name, cells, origin
         self.stated_kind, self.declared = kind, declared
+        self.is_index = False  # the unnamed first column that pandas and R write
 
     @cached_property
     def written(self) -> Coded:

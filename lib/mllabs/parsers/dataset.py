@@ -58,6 +58,13 @@ def read_table(
     return read_delimited(path, encoding, header, known_names)
 
 
+def without_index(table: Table) -> Table:
+    if not table.columns[0].is_index or len(table.columns) == 1:
+        return table
+    note(f"{table.columns[0].origin.path}: the unnamed first column is an index, and is left out")
+    return table.without(table.columns[:1])
+
+
 def default_label(columns: list[Column]) -> Column:
     """The last column, but in a file of labelled messages the one that is not the message."""
     if len(columns) == 2 and columns[1].kind == "text" and columns[0].kind != "text":
@@ -68,7 +75,7 @@ def default_label(columns: list[Column]) -> Column:
 def training_examples(
     table: Table, label: Column | None = None, left_out: Sequence[Column] = ()
 ) -> tuple[Examples, Source]:
-    path = table.columns[0].origin.path
+    path, table = table.columns[0].origin.path, without_index(table)
     kept = table.without(list(left_out))
     label = label or default_label(kept.columns or table.columns)
     features = kept.without([label])
@@ -81,7 +88,7 @@ def training_examples(
 
 def match_columns(table: Table, source: Source, path: Path) -> tuple[Table, Column | None]:
     """A test file's features in the training order, and its label column if it has one."""
-    wanted = [*source.features, source.label]
+    table, wanted = without_index(table), [*source.features, source.label]
     if table.named and source.named:
         *features, label = table.find(wanted)
         if None in features:

@@ -13,7 +13,7 @@ from mllabs.parsers.rows import read_grid
 from mllabs.parsers.spelling import MISSING, unguard_formula
 from mllabs.parsers.table import Table, numbered_name
 from mllabs.parsers.text import decode, read_bytes
-from mllabs.support.errors import FileError, note
+from mllabs.support.errors import FileError
 
 
 def read_delimited(
@@ -39,13 +39,6 @@ def read_delimited(
     return Table(columns, grid.length, named=layout.names is not None)
 
 
-def read_message_lines(path: Path, name: str, encoding: str = "utf-8") -> Table:
-    """A file of bare messages, one a line, as a table of one column."""
-    lines = decode(read_bytes(path), path, encoding, errors="replace").split("\n")
-    messages = [line.strip() for line in lines if line.strip()]
-    return Table([Column(name, Cells(messages), Origin(path), "text")], len(messages))
-
-
 def _tidy(cell: str) -> str | None:
     cell = cell.strip()
     return None if cell in MISSING else unguard_formula(cell)
@@ -60,10 +53,10 @@ def _named_columns(grid: list[Cells], layout: Layout, origin: Origin, length: in
         column = Column(name or numbered_name(len(columns)), cells, origin)
         if not name and _is_empty(column):
             continue
-        unnamed = names and name in ("", "Unnamed: 0")
-        if unnamed and not columns and len(column.written.values) == length:
-            note(f"{origin.path}: the unnamed first column is read as an index and left out")
-            continue
+        unnamed = bool(names) and name in ("", "Unnamed: 0")
+        column.is_index = unnamed and not columns and len(column.written.values) == length
+        if column.is_index:
+            column.name = "(index)"
         uses[column.name] += 1
         if uses[column.name] > 1:
             column.name += f" ({uses[column.name]})"

@@ -18,7 +18,10 @@ from mllabs.support.parallel import in_parallel
 
 VOCABULARY = "ind_to_vocab.txt"
 SPLITS = "train", "val", "sampled_test"
-FILES = [VOCABULARY, *(f"{split}_{part}.txt" for split in SPLITS for part in ("features", "labels"))]
+FILES = [
+    VOCABULARY,
+    *(f"{split}_{part}.txt" for split in SPLITS for part in ("features", "labels")),
+]
 
 _DIGITS = b"0123456789"
 _LARGEST = 10**15  # exact as a float, and far from where parsing saturates
@@ -44,7 +47,9 @@ def read_corpus(folder: Path) -> list[Split]:
     paths = [folder / f"{split}_features.txt" for split in SPLITS]
     known = np.sort(_vocabulary_ids(folder / VOCABULARY))
     splits = []
-    for split, path, documents in zip(SPLITS, paths, in_parallel(read_documents, paths), strict=True):
+    for split, path, documents in zip(
+        SPLITS, paths, in_parallel(read_documents, paths), strict=True
+    ):
         columns = _columns(documents.words, known, path)
         arrays = documents.counts.astype(float), columns, documents.starts.astype(np.int32)
         labels = read_labels(folder / f"{split}_labels.txt", documents.ids)
@@ -102,7 +107,9 @@ def _is_whole(field: bytes) -> bool:
 
 
 def _unexpected(path: Path, wanted: str, line: bytes, number: int) -> FileError:
-    return FileError(path, f"expected {wanted}, found {quoted(line.decode(errors='replace'))}", number)
+    return FileError(
+        path, f"expected {wanted}, found {quoted(line.decode(errors='replace'))}", number
+    )
 
 
 def _vocabulary_ids(path: Path) -> Ints:

@@ -36,7 +36,9 @@ def _refuse_continuous(column: Column) -> None:
     numbers = [spelling.read_number(v) or spelling.read_number(v, ",") for v in values[:1000]]
     fractions = sum(number is not None and number % 1 != 0 for number in numbers)
     rare = len(values) > 20 and 3 * len(values) > rows
-    if column.kind == "numeric" and (rare or (fractions and len(values) > min(10, max(rows / 2, 3)))):
+    if column.kind == "numeric" and (
+        rare or (fractions and len(values) > min(10, max(rows / 2, 3)))
+    ):
         raise _not_a_label(column, f"is continuous, with {len(values):,} different numbers")
     if len(values) > 20 and len(values) > 0.8 * rows:
         raise _not_a_label(column, f"has {len(values):,} different values in {rows:,} rows")

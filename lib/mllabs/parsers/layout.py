@@ -202,7 +202,10 @@ def _has_header(rows: list[Row], path: Path, known_names: Sequence[str]) -> bool
         header = _all_differ(first) and (votes.unique > votes.recurring or not votes.recurring)
     reading, remedy = ("a header", "--no-header") if header else ("data", "--header")
     shown = quoted(", ".join(first))
-    note(f"{path}: assumed that line {rows[0].line} ({shown}) is {reading}; if not, use {remedy}")
+    note(
+        f"{path}: assumed that line {rows[0].line} ({shown}) is {reading}; "
+        f"outside the labs, {remedy} overrides this"
+    )
     return header
 
 

@@ -57,7 +57,10 @@ class MatFile:
             raise FileError(self.path, f"{name} must be a matrix of real numbers, a row an example")
         X = csr(X, dtype=float) if is_sparse(X) else X
         cells = X.data if is_sparse(X) else X
-        if cells.dtype.kind == "f" and float(np.fmax.reduce(abs(cells), None, initial=0)) > limits.MAGNITUDE:
+        if (
+            cells.dtype.kind == "f"
+            and float(np.fmax.reduce(abs(cells), None, initial=0)) > limits.MAGNITUDE
+        ):
             raise FileError(self.path, f"{name} holds a number beyond ±{limits.MAGNITUDE:g}")
         return X
 
@@ -102,7 +105,9 @@ class MatFile:
             try:
                 return reader(file)
             except NotImplementedError:
-                cause = "version 7.3 cannot be read. In MATLAB, load it and `save('NAME.mat', '-v7')`"
+                cause = (
+                    "version 7.3 cannot be read. In MATLAB, load it and `save('NAME.mat', '-v7')`"
+                )
                 raise FileError(self.path, cause) from None
             except Exception as error:  # scipy raises a dozen types on a damaged file
                 raise FileError(self.path, f"damaged, or not a MATLAB file ({error})") from None
@@ -121,6 +126,6 @@ def read_groups(path: Path) -> dict[str, str]:
     lines = [line.split() for line in read_text(path).split("\n") if line.strip()]
     groups = {}
     for number, words in enumerate(lines, 1):
-        numbered = len(words) > 1 and words[-1].isdecimal()
-        groups[words.pop() if numbered else str(number)] = " ".join(words)
+        label = words.pop() if len(words) > 1 and words[-1].isdecimal() else str(number)
+        groups[label] = " ".join(words)
     return groups

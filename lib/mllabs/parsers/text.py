@@ -55,9 +55,12 @@ def _check_line_lengths(text: str, path: Path) -> None:
 
 
 def read_json(path: Path) -> Any:
+    return parse_json(read_text(path), path)
+
+
+def parse_json(text: str, path: Path) -> Any:
     import json
 
-    text = read_text(path)
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:

@@ -30,7 +30,10 @@ def confusion_table(
         margin + cells(names),
         margin + "-" * sum(widths),
     ]
-    lines += [f"{_right(name, side)}|{cells(row)}" for name, row in zip(names, confusion.tolist(), strict=True)]
+    lines += [
+        f"{_right(name, side)}|{cells(row)}"
+        for name, row in zip(names, confusion.tolist(), strict=True)
+    ]
     return "\n".join(lines)
 
 
@@ -47,7 +50,9 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], text_columns:
         padding = " " * (widths[position] - _width(cell))
         return cell + padding if position < text_columns or text_columns < 0 else padding + cell
 
-    return "\n".join("  ".join(aligned(*cell) for cell in enumerate(line)).rstrip() for line in lines)
+    return "\n".join(
+        "  ".join(aligned(*cell) for cell in enumerate(line)).rstrip() for line in lines
+    )
 
 
 def paragraphs(*parts: str) -> str:
@@ -64,7 +69,9 @@ def _width(text: str) -> int:
     """Terminal columns: two for an East Asian character, none for a combining accent."""
     if text.isascii():
         return len(text)
-    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text if not unicodedata.combining(c))
+    return sum(
+        1 + (unicodedata.east_asian_width(c) in "WF") for c in text if not unicodedata.combining(c)
+    )
 
 
 def _right(text: str, width: int) -> str:

@@ -25,7 +25,11 @@ def class_bar_plot(classes: Sequence[str], counts: Sequence[int], title: str) ->
     with figure(5, 4) as drawing:
         axes = drawing.subplots()
         colors = [f"C{code}" for code in range(len(classes))]
-        axes.bar_label(axes.bar(range(len(classes)), counts, color=colors, tick_label=list(map(short, classes))))
+        axes.bar_label(
+            axes.bar(
+                range(len(classes)), counts, color=colors, tick_label=list(map(short, classes))
+            )
+        )
         axes.margins(y=0.1)
         label(axes, title, "class", "messages")
         return png(drawing)
@@ -37,7 +41,15 @@ def word_cloud_plot(counts: dict[str, float], title: str) -> bytes:
     with figure(8, 4.4) as drawing:
         axes = drawing.subplots()
         if counts:
-            cloud = WordCloud(width=400, height=200, scale=2, max_words=100, background_color="white", colormap="Dark2", random_state=0)
+            cloud = WordCloud(
+                width=400,
+                height=200,
+                scale=2,
+                max_words=100,
+                background_color="white",
+                colormap="Dark2",
+                random_state=0,
+            )
             axes.imshow(cloud.generate_from_frequencies(counts).to_array())
         axes.set(xticks=[], yticks=[])
         label(axes, title, "a larger word is more frequent", "")
@@ -55,10 +67,20 @@ def pair_plot(X: Floats, names: list[str], y: Ints, classes: list[str], title: s
             if row == column:
                 edges = np.histogram_bin_edges(X[present, column], 15)
                 for code, name in enumerate(classes):
-                    axes.hist(X[present & (y == code), column], edges, color=f"C{code}", alpha=0.6, label=short(name))
+                    axes.hist(
+                        X[present & (y == code), column],
+                        edges,
+                        color=f"C{code}",
+                        alpha=0.6,
+                        label=short(name),
+                    )
             else:
                 scatter_groups(axes, X[:, column], X[:, row], y, classes, 10)
-            vertical = "rows" if row == column else short(names[row]) * (column == 0 or (row, column) == (0, 1))
+            vertical = (
+                "rows"
+                if row == column
+                else short(names[row]) * (column == 0 or (row, column) == (0, 1))
+            )
             label(axes, "", short(names[column]) * (row == size - 1), vertical)
         drawing.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside right center")
         return png(drawing)
@@ -93,8 +115,16 @@ def _draw_clusters(axes: Any, panel: ClusterPanel, names: Sequence[str]) -> None
         angles = np.linspace(0, 2 * np.pi, 100)
         for center, covariance in zip(panel.centers, panel.covariances, strict=True):
             variances, directions = np.linalg.eigh(view.T @ covariance @ view)
-            outline = (2 * directions * np.sqrt(variances.clip(min=0))) @ [np.cos(angles), np.sin(angles)]
-            axes.plot(*(outline + (center @ view)[:, None]), color="black", linewidth=1, label="two deviations")
+            outline = (2 * directions * np.sqrt(variances.clip(min=0))) @ [
+                np.cos(angles),
+                np.sin(angles),
+            ]
+            axes.plot(
+                *(outline + (center @ view)[:, None]),
+                color="black",
+                linewidth=1,
+                label="two deviations",
+            )
     axes.set_aspect("equal", "datalim")
     x, y = [*(names or ["x1", "x2"][:width]), "(one dimension only)"][:2]
     if width > 2:

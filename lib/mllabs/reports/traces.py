@@ -23,7 +23,9 @@ def prior_trace(model: "BayesClassifier", classes: Sequence[str]) -> str:
     with np.errstate(divide="ignore"):
         logs = _exact(np.log(model.priors()))
     names = [classes[code] for code in model.classes_]
-    return table(["class", "count", "log prior"], zip(names, model.class_counts_, logs, strict=True))
+    return table(
+        ["class", "count", "log prior"], zip(names, model.class_counts_, logs, strict=True)
+    )
 
 
 def naive_bayes_trace(model: "NaiveBayes", classes: Sequence[str]) -> str:
@@ -32,7 +34,9 @@ def naive_bayes_trace(model: "NaiveBayes", classes: Sequence[str]) -> str:
     names = [classes[code] for code in model.classes_]
     parts = [prior_trace(model, classes)]
     if coded := [field for field in fields if field.kind == "categorical"]:
-        tables = zip(coded, model.category_counts(), model.category_log_probabilities(), strict=True)
+        tables = zip(
+            coded, model.category_counts(), model.category_log_probabilities(), strict=True
+        )
         rows = [
             [field.name, value, name, counts[k, v], f"{logs[k, v]:.6f}"]
             for field, counts, logs in tables
@@ -42,7 +46,13 @@ def naive_bayes_trace(model: "NaiveBayes", classes: Sequence[str]) -> str:
         parts.append(table(["feature", "value", "class", "count", "log p(value|class)"], rows, 3))
     if numeric := [field.name for field in fields if field.kind == "numeric"]:
         rows = [
-            [feature, name, int(model.counts_[k, j]), f"{model.means_[k, j]:.8g}", f"{model.variances_[k, j]:.8g}"]
+            [
+                feature,
+                name,
+                int(model.counts_[k, j]),
+                f"{model.means_[k, j]:.8g}",
+                f"{model.variances_[k, j]:.8g}",
+            ]
             for j, feature in enumerate(numeric)
             for k, name in enumerate(names)
         ]
@@ -61,7 +71,9 @@ def cost_trace(costs: Sequence[float]) -> str:
 
 def weight_trace(theta: Floats, features: list[str], classes: Sequence[str]) -> str:
     header = ["weight", *(f"class {name}" for name in classes[-len(theta) :])]
-    return table(header, ([n, *_exact(w)] for n, w in zip([*features, "bias"], theta.T, strict=True)))
+    return table(
+        header, ([n, *_exact(w)] for n, w in zip([*features, "bias"], theta.T, strict=True))
+    )
 
 
 def logistic_trace(model: "LogisticRegression", classes: Sequence[str]) -> str:

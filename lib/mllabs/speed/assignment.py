@@ -127,7 +127,9 @@ class Assignment:
                 contenders[(rows[:, -1] >= EDGE**2) | (probes[:, -2].max() >= EDGE**2)] = k + 1
             if len(close := np.flatnonzero(contenders > 1)):
                 close_rows = close + part.start if chosen is None else chosen[part][close]
-                labels[part][close] = all_distances(points.X[close_rows], self.centers).argmin(axis=1)
+                labels[part][close] = all_distances(points.X[close_rows], self.centers).argmin(
+                    axis=1
+                )
                 lead[close] = 0
             safe_until[part] = self.drift.take(labels[part]) + lead
 

@@ -6,7 +6,7 @@ It only chooses directions. The minimum is still that of the exact cost on every
 import numpy as np
 
 from mllabs.models.lbfgs import Inverse
-from mllabs.models.losses import class_scores, log_softmax
+from mllabs.models.losses import class_scores, softmax
 from mllabs.support.arrays import Floats, Matrix, dense, is_sparse, side_by_side
 
 FULL_PARAMETERS = 600  # above this, only the diagonal is estimated
@@ -27,7 +27,7 @@ class Curvature:
 
     def inverse_at(self, theta: Floats) -> Inverse:
         scores = class_scores(theta, self.sample, self.classes)
-        p = np.exp(log_softmax(scores, axis=1)).T[-self.outputs :].clip(min=1e-30)  # (K, m)
+        p = softmax(scores).T[-self.outputs :].clip(min=1e-30)  # (K, m)
         variances = p * (1 - p) + 1e-6
         if not self.full:
             diagonal = self.weight * (variances @ self.design) + self.penalties + 1e-12
@@ -39,10 +39,15 @@ class Curvature:
             spread = (p.T[:, :, None] * self.design[:, None, :]).reshape(m, -1)
             hessian -= spread.T @ spread
         for k, variance in enumerate(variances):
-            block, rows = slice(k * width, (k + 1) * width), self.design * np.sqrt(variance)[:, None]
+            block, rows = (
+                slice(k * width, (k + 1) * width),
+                self.design * np.sqrt(variance)[:, None],
+            )
             hessian[block, block] = rows.T @ rows
         hessian = self.weight * hessian + np.diag(np.tile(self.penalties, self.outputs))
         # In units of its own diagonal, with a ridge for directions that the cost ignores.
         units = 1 / np.sqrt(hessian.diagonal() + 1e-300)
         inverse = np.linalg.inv(hessian * units * units[:, None] + 1e-11 * np.eye(theta.size))
-        return lambda gradient: (units * (inverse @ (units * gradient.ravel()))).reshape(theta.shape)
+        return lambda gradient: (units * (inverse @ (units * gradient.ravel()))).reshape(
+            theta.shape
+        )

@@ -54,7 +54,9 @@ class Frame:
 class Screen:
     """Bounds for the dense rows X, in the given precision and along the given directions."""
 
-    def __init__(self, X: Array, frame: Frame, dtype: Any, directions: Floats | None = None) -> None:
+    def __init__(
+        self, X: Array, frame: Frame, dtype: Any, directions: Floats | None = None
+    ) -> None:
         self.frame, self.dtype, self.directions = frame, dtype, directions
         kept = 0 if directions is None else directions.shape[1]
         self.margin = rounding_margin(X.shape[1], dtype, kept)
@@ -127,6 +129,8 @@ def main_directions(X: Array, frame: Frame) -> Floats | None:
     sample = frame.place(X[:: max(len(X) // SAMPLE_ROWS, 1)], np.float32).clip(-1e3, 1e3)
     directions = sample[:: len(sample) // count][:count].T
     for _ in range(2):
-        directions = np.linalg.qr((sample.T @ (sample @ directions)).astype(float))[0].astype(np.float32)
+        directions = np.linalg.qr((sample.T @ (sample @ directions)).astype(float))[0].astype(
+            np.float32
+        )
     held = squared_norms(sample @ directions).sum() / max(squared_norms(sample).sum(), 1e-30)
     return directions if held > 0.75 else None

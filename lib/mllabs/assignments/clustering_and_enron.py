@@ -1,0 +1,74 @@
+"""The functions of the clustering and Enron homework."""
+
+import os
+from collections.abc import Sequence
+from itertools import chain, pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mllabs.labs import gmm, kmeans
+from mllabs.models.clusterer import check_enough_points
+from mllabs.models.kmeans import KMeans
+from mllabs.models.multinomial import MultinomialNaiveBayes, predict_from_probabilities
+from mllabs.parsers import enron
+from mllabs.support.arrays import Floats, Matrix, csr
+from mllabs.support.errors import DataError
+
+Document = Sequence[tuple[int, int]]  # (word id, count)
+PathLike = str | os.PathLike[str]
+
+
+def load_vocab(path: PathLike) -> dict[int, str]:
+    return enron.read_vocabulary(Path(path))
+
+
+def load_docs(features: PathLike, labels: PathLike) -> tuple[list[Document], list[int]]:
+    documents = enron.read_documents(Path(features))
+    pairs = list(zip(documents.words.tolist(), documents.counts.tolist(), strict=True))
+    X: list[Document] = [pairs[start:stop] for start, stop in pairwise(documents.starts.tolist())]
+    return X, enron.read_labels(Path(labels), documents.ids).tolist()
+
+
+def _counts(X: Sequence[Document], vocab_size: int) -> Matrix:
+    words, counts = np.array(list(chain.from_iterable(X))).reshape(-1, 2).T
+    if len(words) and not 0 <= words.min() <= words.max() < vocab_size:
+        raise DataError(f"a word id is outside the vocabulary of {vocab_size}")
+    starts = np.cumsum([0, *map(len, X)])
+    return csr((counts.astype(float), words.astype(int), starts), shape=(len(X), vocab_size))
+
+
+def nb_train(
+    X: Sequence[Document], Y: Any, vocab_size: int, num_classes: int
+) -> tuple[Floats, Floats]:
+    return nb_train_smoothing(X, Y, vocab_size, num_classes, 0.0)
+
+
+def nb_train_smoothing(
+    X: Sequence[Document], Y: Any, vocab_size: int, num_classes: int, alpha: float
+) -> tuple[Floats, Floats]:
+    """The (C, 1) class probabilities and the (C, V) word probabilities."""
+    model = MultinomialNaiveBayes(alpha).fit(_counts(X, vocab_size), Y, range(num_classes))
+    return model.priors()[:, None], model.word_probabilities()
+
+
+def nb_predict(X: Sequence[Document], class_prob: Any, class_word_prob: Any) -> list[int]:
+    """A tie goes to the last class, which is spam."""
+    priors, words = np.ravel(class_prob)[::-1], np.asarray(class_word_prob, float)[::-1]
+    from_last = predict_from_probabilities(_counts(X, words.shape[1]), priors, words)
+    return [len(priors) - 1 - code for code in from_last.tolist()]
+
+
+def kmeans_clustering(X: Any, K: int) -> tuple[list[Any], dict[int, list[Any]]]:
+    """The centres, and the points of each cluster from 1 to K, from the course's start."""
+    points = np.asarray(X, float)
+    check_enough_points(points, K)
+    model = KMeans(K, start=kmeans.course_start(points, K)).fit(points)
+    return model.centers_.tolist(), {k + 1: points[model.labels_ == k].tolist() for k in range(K)}
+
+
+def gmm_clustering(X: Any, K: int, seed: int = 0) -> tuple[list[Any], list[Any]]:
+    """The means and the flattened covariances, from the course's start for this seed."""
+    model = gmm.course_fit(np.asarray(X, float), K, seed)
+    return model.means_.tolist(), model.covariances_.reshape(K, -1).tolist()

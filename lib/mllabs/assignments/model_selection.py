@@ -1,0 +1,79 @@
+"""`partition` and `kFold`, which the assignment takes over from an earlier one."""
+
+from collections.abc import Callable
+from copy import deepcopy
+from inspect import signature
+from typing import Any
+
+import numpy as np
+
+from mllabs.evaluation.metrics import accuracy, class_scores, confusion_matrix
+from mllabs.evaluation.splits import stratified_folds, stratified_split
+from mllabs.support.arrays import Array, Ints, csr, is_sparse
+from mllabs.support.errors import UsageError
+
+
+def _rows(X: Any, rows: Ints) -> Any:
+    if hasattr(X, "iloc"):
+        return X.iloc[rows]
+    return (csr(X) if is_sparse(X) else X if hasattr(X, "shape") else np.asarray(X))[rows]
+
+
+def _codes(Y: Any) -> Ints:
+    return np.unique(np.ravel(Y), return_inverse=True)[1]
+
+
+def partition(X: Any, Y: Any, t: float = 0.2, seed: int = 0) -> tuple[Any, Any, Any, Any]:
+    """X_train, X_test, Y_train, Y_test: shuffled, stratified, and with the share t held out."""
+    if not 0 < t < 1:
+        raise UsageError("the test share t must lie between 0 and 1")
+    training, test = stratified_split(_codes(Y), t, seed)
+    return _rows(X, training), _rows(X, test), _rows(Y, training), _rows(Y, test)
+
+
+def kFold(
+    folds: int,
+    data: Any,
+    labels: Any,
+    model: Any,
+    model_args: dict[str, Any] | None = None,
+    error_function: str | Callable[[Array, Array], float] = "accuracy",
+    seed: int = 0,
+) -> dict[str, Any]:
+    """Stratified cross-validation of a model class or instance.
+
+    `model_args` go to the class where it takes them, and otherwise to `fit`. `error_function`
+    is "accuracy", "f1" (of the last class, such as 1 or spam) or f(actual, predicted).
+    """
+    if folds < 2 or not (callable(error_function) or error_function in ("accuracy", "f1")):
+        raise UsageError('kFold takes two folds or more, and "accuracy", "f1" or a function')
+    labels, model_args = np.ravel(labels), model_args or {}
+    for_model = {
+        name: v
+        for name, v in model_args.items()
+        if name in signature(model if isinstance(model, type) else type(model)).parameters
+    }
+    for_fit = {name: v for name, v in model_args.items() if name not in for_model}
+    classes, predicted, errors = np.unique(labels), np.empty_like(labels), []
+    for training, held in stratified_folds(_codes(labels), folds, seed):
+        fresh = model(**for_model) if isinstance(model, type) else deepcopy(model)
+        vars(fresh).update(for_model)
+        fresh.fit(_rows(data, training), labels[training], **for_fit)
+        predicted[held] = fresh.predict(_rows(data, held))
+        if callable(error_function):
+            errors.append(float(error_function(labels[held], predicted[held])))
+        else:
+            confusion = confusion_matrix(
+                *classes.searchsorted([labels[held], predicted[held]]), len(classes)
+            )  # type: ignore[call-arg]
+            errors.append(
+                float(class_scores(confusion).f1[-1])
+                if error_function == "f1"
+                else accuracy(confusion)
+            )
+    return {
+        "expected_labels": labels,
+        "predicted_labels": predicted,
+        "errors": errors,
+        "average_error": float(np.mean(errors)),
+    }

@@ -1,0 +1,88 @@
+"""The classes and functions of the Naive Bayes and softmax assignment."""
+
+from typing import Any
+
+import numpy as np
+
+from mllabs.features.moments import one_hot
+from mllabs.models import losses
+from mllabs.models.bayes import BayesClassifier
+from mllabs.models.bernoulli import BernoulliNaiveBayes
+from mllabs.models.multinomial import MultinomialNaiveBayes
+from mllabs.models.softmax import SoftmaxRegression
+from mllabs.reports import pictures
+from mllabs.support.arrays import Array, Floats
+
+
+class Multinomial_NB:
+    """Its posteriors are not normalised, as the handout has it."""
+
+    core: type[BayesClassifier] = MultinomialNaiveBayes
+
+    def __init__(self, alpha: float = 1.0) -> None:
+        self.alpha, self.model = alpha, self.core(alpha)
+
+    def fit(self, X: Any, Y: Any) -> None:
+        self.model = self.core(self.alpha).fit(X, Y)
+
+    def predict(self, X: Any) -> Array:
+        return self.model.predictAll(X)
+
+    def predict_log_proba(self, X: Any) -> Floats:
+        return self.model.scores(X)
+
+    def predict_proba(self, X: Any) -> Floats:
+        return np.exp(self.model.scores(X))
+
+
+class Bernoulli_NB(Multinomial_NB):
+    core = BernoulliNaiveBayes
+
+
+class Softmax_Regression:
+    """`Theta` is (features + 1, classes), with the bias in its first row."""
+
+    def fit(
+        self,
+        X: Any,
+        Y: Any,
+        learning_rate: float = 0.01,
+        epochs: int = 1000,
+        tol: float | None = None,
+        regularizer: str | None = None,
+        lambd: float = 0.0,
+        early_stopping: bool = False,
+        validation_fraction: float = 0.1,
+        **kwargs: Any,
+    ) -> None:
+        """`kwargs` may hold `stochastic`, `patience` and `seed`."""
+        extras = {
+            name: kwargs[name] for name in ("stochastic", "patience", "seed") if name in kwargs
+        }
+        self.model = SoftmaxRegression(learning_rate, epochs, tol, regularizer, lambd, **extras)
+        self.model.set_params(
+            early_stopping=early_stopping, validation_fraction=validation_fraction
+        )
+        self.Theta = np.roll(self.model.fit(X, Y).theta_, 1, axis=1).T
+
+    def predict(self, X: Any) -> Array:
+        self.model.theta_ = np.roll(np.transpose(self.Theta), -1, axis=1)
+        return self.model.predictAll(X)
+
+    def early_stopping_curve(self) -> bytes:
+        """A PNG of the last fit with `early_stopping`."""
+        return pictures.classifier_plots.early_stopping_plot(self.model)
+
+
+def one_hot_labels(Y: Any) -> Floats:
+    classes, codes = np.unique(np.ravel(Y), return_inverse=True)
+    return one_hot(codes, len(classes))
+
+
+def softmax(score: Any) -> Floats:
+    return losses.softmax(np.asarray(score, float))
+
+
+def cross_entropy_loss(Y_one_hot: Any, Y_proba: Any) -> float:
+    """The mean over the rows."""
+    return losses.mean_cross_entropy(np.atleast_2d(Y_one_hot), np.atleast_2d(Y_proba))

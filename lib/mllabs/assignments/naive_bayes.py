@@ -1,0 +1,49 @@
+"""The Naive Bayes functions of the descent homework, over words and plain dictionaries."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import numpy as np
+
+from mllabs.evaluation.metrics import confusion_matrix
+from mllabs.features.tokens import count_tokens, tokenize
+from mllabs.models.multinomial import MultinomialNaiveBayes, predict_from_probabilities
+
+Message = str | Sequence[str]  # its text, or its tokens
+Likelihood = dict[Any, dict[str, float]]
+
+
+def _tokens(message: Message) -> Sequence[str]:
+    return tokenize(message) if isinstance(message, str) else message
+
+
+def calculate_prior_probabilities(labels: Sequence[Hashable]) -> dict[Any, float]:
+    model = MultinomialNaiveBayes().fit(np.zeros((len(labels), 1)), labels)
+    return dict(zip(model.classes_.tolist(), model.priors().tolist(), strict=True))
+
+
+def calculate_likelihood(
+    messages: Sequence[Message], labels: Sequence[Hashable], alpha: float = 1.0
+) -> Likelihood:
+    """likelihood[label][word] is p(word | label)."""
+    counts, words = count_tokens([_tokens(message) for message in messages])
+    model = MultinomialNaiveBayes(alpha).fit(counts, labels)
+    rows = (dict(zip(words, row, strict=True)) for row in model.word_probabilities().tolist())
+    return dict(zip(model.classes_.tolist(), rows, strict=True))
+
+
+def predict(message: Message, priors: dict[Any, float], likelihood: Likelihood) -> Any:
+    """The most probable label. Words that training never saw are ignored."""
+    counts, words = count_tokens([_tokens(message)])
+    table = np.array([[likelihood[label].get(word, 0.0) for word in words] for label in priors])
+    return list(priors)[
+        predict_from_probabilities(counts, np.array(list(priors.values())), table)[0]
+    ]
+
+
+def compute_confusion_matrix(y_true: Any, y_pred: Any, positive: Hashable = None) -> Any:
+    """[[TP, FN], [FP, TN]]. The positive label is "spam" for words and 1 for numbers, unless given."""
+    actual, predicted = np.ravel(y_true), np.ravel(y_pred)
+    if positive is None:
+        positive = 1 if actual.dtype.kind in "biuf" else "spam"
+    return confusion_matrix(1 * (actual != positive), 1 * (predicted != positive), 2)

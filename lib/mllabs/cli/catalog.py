@@ -1,0 +1,87 @@
+"""The models that the data commands offer, with a practitioner's defaults."""
+
+from argparse import Namespace
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+import mllabs
+from mllabs.cli.parser import Parser
+from mllabs.evaluation.validation import Grid
+from mllabs.models.classifier import Classifier
+from mllabs.parsers.dataset import Examples
+from mllabs.support.errors import UsageError, quoted
+
+
+class Offer(NamedTuple):
+    class_name: str
+    defaults: dict[str, Any]
+    settable: tuple[str, ...]
+
+
+MODELS = {
+    "nb": Offer("NaiveBayes", {}, ("smoothing",)),
+    "multinomial": Offer("MultinomialNaiveBayes", {}, ("smoothing",)),
+    "bernoulli": Offer(
+        "BernoulliNaiveBayes", {"median_split": True}, ("smoothing", "median_split")
+    ),
+    "logistic": Offer(
+        "RegularizedLogistic", {"scale": True}, ("l2", "scale", "tolerance", "max_iterations")
+    ),
+    "knn": Offer("NearestNeighbors", {"k": 5, "scale": True}, ("k", "scale")),
+}
+SWITCHES = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+def add_model(parser: Parser) -> None:
+    parser.add_argument(
+        "model", type=str.lower, choices=MODELS, metavar="MODEL", help=", ".join(MODELS)
+    )
+    settings = "; ".join(f"{name}: {', '.join(offer.settable)}" for name, offer in MODELS.items())
+    parser.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE[,VALUE...]",
+        help=f"a setting; several values are searched inside the training rows ({settings})",
+    )
+    parser.add_seed()
+
+
+def default_model(name: str, examples: Examples | None = None) -> Classifier:
+    model: Classifier = getattr(mllabs, MODELS[name].class_name)(**MODELS[name].defaults)
+    if name == "knn" and examples and getattr(examples.X, "dtype", None) == np.uint8:
+        model.set_params(
+            scale=False
+        )  # pixels share a unit, and scaling would magnify the dark edges
+    return model
+
+
+def settings_grid(options: Namespace) -> Grid:
+    model, settable = default_model(options.model), MODELS[options.model].settable
+    grid: Grid = {}
+    for assignment in options.set:
+        name, _, texts = assignment.partition("=")
+        name = "smoothing" if name == "alpha" and "smoothing" in settable else name
+        if name not in settable:
+            raise UsageError(
+                f"{options.model} has no setting {quoted(name)}; it has {', '.join(settable)}"
+            )
+        values = [_value(name, text, type(getattr(model, name))) for text in texts.split(",")]
+        for value in values:
+            replace(model, **{name: value}).check_settings()
+        grid[name] = [*grid.get(name, []), *values]
+    return grid
+
+
+def _value(name: str, text: str, kind: type) -> Any:
+    try:
+        return SWITCHES[text.strip().lower()] if kind is bool else kind(text)
+    except (KeyError, ValueError):
+        wanted = {bool: "true or false", int: "a whole number", float: "a number"}[kind]
+        raise UsageError(f"{name} takes {wanted}, not {quoted(text)}") from None
+
+
+def spelled_settings(settings: dict[str, Any]) -> str:
+    return ", ".join(f"{name}={str(value).lower()}" for name, value in settings.items())

@@ -1,0 +1,113 @@
+"""mllabs cluster"""
+
+from argparse import BooleanOptionalAction, Namespace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mllabs.cli import loading
+from mllabs.cli.parser import Parser, check_not_input, whole_number
+from mllabs.features.inputs import read_parts
+from mllabs.features.moments import class_moments
+from mllabs.models.kmeans import KMeans
+from mllabs.models.mixture import GaussianMixture
+from mllabs.parsers.cells import Coded
+from mllabs.parsers.dataset import Features
+from mllabs.parsers.matlab import TRAINING
+from mllabs.parsers.points import read_points
+from mllabs.reports import pictures
+from mllabs.reports.console import paragraphs, table
+from mllabs.reports.files import json_text, labels_bytes, write_files
+from mllabs.support.errors import note, quoted
+
+SHOWN_COLUMNS = 12
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.add_argument("method", choices=["kmeans", "gmm"])
+    loading.add_file_and_columns(parser)
+    parser.add_argument("-k", type=whole_number(1), required=True, help="the number of clusters")
+    parser.add_argument(
+        "--scale", action=BooleanOptionalAction, help="standardise the columns (default: in tables)"
+    )
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="FILE", help="write each row's cluster, one a line"
+    )
+    parser.add_seed()
+    parser.add_switch("--json", "print JSON, with each row's cluster")
+    parser.add_switch("--plot", "draw the clusters in output/cluster/")
+
+
+def run(options: Namespace) -> None:
+    check_not_input(options.output, options.file)
+    X, classes = _rows(options)
+    scale = hasattr(X, "columns") if options.scale is None else options.scale
+    kind = KMeans if options.method == "kmeans" else GaussianMixture
+    model = kind(options.k, scale=scale, seed=options.seed).fit(X)
+
+    # Centres are given in the file's own units, as the mean of each cluster's rows.
+    parts, names = read_parts(model.encoder_.schema_, X), model.encoder_.schema_.feature_names()
+    result: dict[str, Any] = {
+        "columns": names[: parts.numbers.shape[1]],
+        "sizes": np.bincount(model.labels_, minlength=options.k).tolist(),
+        "centers": class_moments(
+            parts.numbers, model.labels_, options.k, parts.complete
+        ).means.tolist(),
+        "labels": model.labels_ + 1,
+    }
+    if isinstance(model, KMeans):
+        result["distortion"], fit = model.distortion_, f"distortion {model.distortion_:.6g}"
+        shapes: tuple[Any, ...] = (model.centers_,)
+    else:
+        result["log_likelihood"], fit = (
+            model.log_likelihood_,
+            f"mean log-likelihood {model.log_likelihood_:.6g}",
+        )
+        shapes = model.means_, model.covariances_
+
+    files = {options.output: labels_bytes(result["labels"].tolist())} if options.output else {}
+    picture = Path("output", "cluster", f"{options.file.stem}_{options.method}.png")
+    if options.plot:
+        panel = pictures.data_plots.ClusterPanel(fit, model.points(X), model.labels_, *shapes)
+        axes = [name + ", standardised" * scale for name in names[:2]]
+        files[picture] = pictures.data_plots.cluster_plot(
+            [panel], f"{options.method} on {options.file.name}", axes
+        )
+    write_files(files)
+    if options.plot:
+        note(f"drew {picture}")
+    heading = (
+        f"{options.method} with {options.k} clusters{' on standardised columns' * scale}: {fit}"
+    )
+    print(json_text(result) if options.json else paragraphs(heading, *_tables(result, classes)))
+
+
+def _rows(options: Namespace) -> tuple[Features, Coded | None]:
+    if options.file.suffix.lower() == ".json":
+        return read_points(options.file), None
+    if loading.is_matlab(options.file):
+        return loading.open_matlab(options).matrix(TRAINING[0]), None
+    file, label, left_out = loading.column_roles(options, labelled=False)
+    if label and not options.label:
+        note(f"the column {quoted(label.name)} is taken as the label, and is not clustered on")
+    return file.without(
+        [*left_out, *([label] if label else [])]
+    ), label.categories if label else None
+
+
+def _tables(result: dict[str, Any], classes: Coded | None) -> list[str]:
+    clusters = range(1, len(result["sizes"]) + 1)
+    centers = zip(clusters, result["sizes"], result["centers"], strict=True)
+    rows = [
+        [number, size, *(center[:SHOWN_COLUMNS] if size else [None] * len(center[:SHOWN_COLUMNS]))]
+        for number, size, center in centers
+    ]
+    tables = [table(["cluster", "rows", *result["columns"][:SHOWN_COLUMNS]], rows)]
+    if classes and len(classes.values) <= 30:
+        counts = [
+            [n, *classes._replace(codes=classes.codes[result["labels"] == n]).counts()]
+            for n in clusters
+        ]
+        tables.append(table(["cluster", *classes.values], counts))
+    return tables

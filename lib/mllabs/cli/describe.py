@@ -1,0 +1,112 @@
+"""mllabs describe"""
+
+from argparse import Namespace
+from typing import Any
+
+import numpy as np
+
+from mllabs.cli import loading
+from mllabs.cli.parser import Parser
+from mllabs.evaluation.summary import summarize
+from mllabs.parsers.cells import Coded
+from mllabs.parsers.column import Column
+from mllabs.parsers.labels import read_classes
+from mllabs.reports.console import paragraphs, table
+from mllabs.reports.files import json_text
+from mllabs.support.arrays import is_sparse
+from mllabs.support.errors import FileError, note
+
+TOP_VALUES = 4
+QUARTILES = "min", "25%", "50%", "75%", "max"
+
+
+def add_arguments(parser: Parser) -> None:
+    loading.add_file_and_columns(parser)
+    parser.add_switch("--json", "print JSON")
+
+
+def run(options: Namespace) -> None:
+    rows, columns, labels = (_matrix if loading.is_matlab(options.file) else _table)(options)
+    classes = dict(zip(labels.values, labels.counts().tolist(), strict=True)) if labels else {}
+    if options.json:
+        print(json_text({"rows": rows, "columns": columns, "classes": classes}, 2))
+        return
+    lines = [[c["name"], c["type"], c["role"], c["missing"], _summary(c)] for c in columns]
+    balance = [
+        [name, count, f"{count / max(sum(classes.values()), 1):.1%}"]
+        for name, count in classes.items()
+    ]
+    print(
+        paragraphs(
+            f"{rows} rows",
+            table(
+                ["column", "type", "role", "missing", "min, quartiles, max, or top values"],
+                lines,
+                -1,
+            ),
+            table(["class", "rows", "share"], balance) if balance else "",
+        )
+    )
+
+
+def _table(options: Namespace) -> tuple[int, list[dict[str, Any]], Coded | None]:
+    file, label, left_out = loading.column_roles(options)
+    labels = None
+    try:
+        labels = read_classes(label) if label else None
+    except FileError as error:  # describing the file is how one finds the right label
+        note(error.cause)
+    columns = []
+    for column in file.columns:
+        if labels and column is label:
+            facts = _counted("categorical", labels)
+        else:
+            facts = _counted("unread", column.written) if column in left_out else _facts(column)
+            facts["type"] = column.kind
+        role = "label" if column is label else "left out" if column in left_out else "feature"
+        columns.append({"name": column.name, "role": role} | facts)
+    return file.length, columns, labels
+
+
+def _facts(column: Column) -> dict[str, Any]:
+    if column.kind == "numeric":
+        return {"missing": int(np.isnan(column.numbers).sum())} | summarize(column.numbers)
+    return _counted(
+        column.kind, column.categories if column.kind == "categorical" else column.written
+    )
+
+
+def _counted(kind: str, coded: Coded) -> dict[str, Any]:
+    counts = coded.counts()
+    top = [
+        code for code in np.argsort(-counts, kind="stable")[:TOP_VALUES].tolist() if counts[code]
+    ]
+    return {
+        "type": kind,
+        "missing": int((coded.codes < 0).sum()),
+        "distinct": int(np.count_nonzero(counts)),
+        "top": {coded.values[code]: int(counts[code]) for code in top},
+    }
+
+
+def _matrix(options: Namespace) -> tuple[int, list[dict[str, Any]], Coded | None]:
+    """The columns of a matrix have no names, so it is described as a whole."""
+    X, labels, _ = loading.open_matlab(options).training()
+    cells = X.data if is_sparse(X) else X.ravel("K")
+    kind = f"sparse, {len(cells)} cells stored" if is_sparse(X) else f"numeric, {X.dtype}"
+    data = {"name": f"data ({X.shape[1]} columns)", "role": "feature", "type": kind}
+    facts = {"missing": int((cells != cells).sum())} | summarize(cells.astype(float))
+    return (
+        X.shape[0],
+        [data | facts, {"name": "labels", "role": "label"} | _counted("categorical", labels)],
+        labels,
+    )
+
+
+def _summary(column: dict[str, Any]) -> str:
+    if "top" not in column:
+        return ", ".join(f"{column[name]:.10g}" for name in QUARTILES if name in column)
+    top = [f"{v if len(v) <= 24 else v[:21] + '...'} ({n})" for v, n in column["top"].items()]
+    return ", ".join(
+        top + [f"and {column['distinct'] - len(top)} more"] * (column["distinct"] > len(top))
+    )

@@ -1,0 +1,107 @@
+"""mllabs evaluate"""
+
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mllabs.cli import catalog, loading
+from mllabs.cli.parser import Parser, existing_file, whole_number
+from mllabs.evaluation import validation
+from mllabs.evaluation.scorecard import majority_accuracy, scorecard
+from mllabs.evaluation.splits import stratified_folds
+from mllabs.reports import pictures
+from mllabs.reports.console import accuracy_line, confusion_table, paragraphs, table
+from mllabs.reports.files import json_text, write_files
+from mllabs.support.arrays import Floats, Ints
+from mllabs.support.errors import UsageError, note
+
+FOLDS = 10
+
+
+def add_arguments(parser: Parser) -> None:
+    catalog.add_model(parser)
+    loading.add_file_and_columns(parser)
+    parser.add_argument(
+        "--test", type=existing_file, metavar="FILE", help="test on this file, with no folds"
+    )
+    add_folds(parser)
+    parser.add_switch("--plot", "draw the confusion matrix and the ROC curves in output/evaluate/")
+
+
+def add_folds(parser: Parser) -> None:
+    parser.add_argument(
+        "--folds", type=whole_number(2), metavar="K", help=f"stratified folds (default {FOLDS})"
+    )
+    parser.add_switch("--json", "print JSON")
+
+
+def run(options: Namespace) -> None:
+    if options.test and options.folds:
+        raise UsageError("give --test or --folds, not both")
+    grid = catalog.settings_grid(options)
+    examples, source = loading.training_set(options)
+    model, (classes, actual) = catalog.default_model(options.model, examples), examples.labels
+    result: dict[str, Any] = {"model": options.model}
+    if options.test:
+        test = loading.held_out_set(options.test, options, examples, source)
+        trained = validation.tuned(model, grid, examples, options.seed)
+        result["baseline"] = majority_accuracy([(actual, test.labels.codes)])
+        result["settings"] = [{name: getattr(trained, name) for name in grid}]
+        classes, actual = test.labels
+        predicted = validation.predictions(trained, test.X, len(classes))
+    else:
+        splits = stratified_folds(actual, options.folds or FOLDS, options.seed)
+        predicted, accuracies, settings = validation.cross_validate(
+            model, grid, examples, splits, options.seed
+        )
+        result["baseline"] = majority_accuracy([(actual[a], actual[b]) for a, b in splits])
+        result.update(settings=settings, folds=len(splits), fold_accuracy=accuracies)
+    result.update(scorecard(actual, predicted, classes))
+    if options.plot:
+        _plot(options, result, actual, predicted.probabilities)
+    print(json_text(result, 2) if options.json else _report(result))
+
+
+def _report(result: dict[str, Any]) -> str:
+    method = (
+        f"stratified {result['folds']}-fold cross-validation"
+        if "folds" in result
+        else "the test file"
+    )
+    lines = [f"{result['model']}, by {method}", accuracy_line(result["confusion"])]
+    lines.append(f"Majority baseline: {result['baseline']:f}")
+    if "folds" in result:
+        lines.append(
+            f"Standard deviation over the folds: {np.std(result['fold_accuracy'], ddof=1):f}"
+        )
+    if result["auc"] is not None:
+        lines.append(f"AUC: {result['auc']:f}")
+    chosen = [catalog.spelled_settings(settings) for settings in result["settings"] if settings]
+    for settings in sorted(set(chosen), key=lambda text: (-chosen.count(text), text)):
+        lines.append(
+            f"Settings: {settings}"
+            + f" in {chosen.count(settings)} of the folds" * (len(chosen) > 1)
+        )
+    rows = [[name, *scores.values()] for name, scores in result["per_class"].items()]
+    return paragraphs(
+        "\n".join(lines),
+        confusion_table(result["confusion"], result["classes"]),
+        table(["class", "precision", "recall", "F1", "AUC", "rows"], rows),
+    )
+
+
+def _plot(options: Namespace, result: dict[str, Any], actual: Ints, probabilities: Floats) -> None:
+    plots, classes = pictures.classifier_plots, result["classes"]
+    title, stem = f"{options.model} on {options.file.name}", f"{options.file.stem}_{options.model}"
+    files = {
+        Path("output", "evaluate", f"{stem}_confusion.png"): plots.confusion_plot(
+            result["confusion"], classes, title
+        ),
+        Path("output", "evaluate", f"{stem}_roc.png"): plots.roc_plot(
+            actual, probabilities, dict(enumerate(classes)), title
+        ),
+    }
+    write_files(files)
+    note(f"drew {' and '.join(map(str, files))}")

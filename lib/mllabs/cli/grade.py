@@ -1,0 +1,91 @@
+"""mllabs grade"""
+
+import math
+import shlex
+from argparse import Namespace
+from pathlib import Path
+
+from mllabs.cli import lab
+from mllabs.cli.parser import Parser, check_not_input, number_up_to
+from mllabs.grading import gradebook
+from mllabs.grading.diagnosis import Diagnoser
+from mllabs.grading.grader import Grader
+from mllabs.reports.command import cause_of
+from mllabs.reports.files import write_files
+from mllabs.support.errors import DataError, UsageError, note, quoted
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.add_argument(
+        "expected", type=Path, metavar="EXPECTED", help="the key: a file or a folder"
+    )
+    parser.add_argument(
+        "submitted", type=Path, nargs="*", metavar="SUBMITTED", help="a file or a folder each"
+    )
+    parser.add_argument(
+        "--lab", action="append", default=[], help='diagnose by this lab call, such as "NB zoo"'
+    )
+    parser.add_argument(
+        "--input", default="input", metavar="DIR", help="the labs' data (default input/)"
+    )
+    parser.add_argument(
+        "--tolerance",
+        type=number_up_to(math.inf),
+        default=1e-6,
+        metavar="T",
+        help="how far JSON numbers may differ (default 1e-6)",
+    )
+    parser.add_argument(
+        "--min-agreement",
+        type=number_up_to(1),
+        default=1.0,
+        metavar="A",
+        help="the share of labels that must agree (default 1)",
+    )
+    parser.add_switch("--json", "print JSON")
+    parser.add_argument("--csv", type=Path, metavar="FILE", help="write a gradebook")
+    parser.add_argument(
+        "--gradescope", type=Path, metavar="FILE", help="write Gradescope's results.json"
+    )
+
+
+def run(options: Namespace) -> int:
+    for output in options.csv, options.gradescope:
+        check_not_input(output, options.expected, *options.submitted)
+    try:
+        if not options.submitted:
+            raise UsageError("name at least one submission")
+        grader = Grader(options.expected, options.tolerance, options.min_agreement)
+        remarks = [
+            remark
+            for call in options.lab
+            for remark in grader.diagnose_by(_diagnoser(call, options))
+        ]
+        for remark in remarks:
+            note(remark)
+        submissions = grader.grade_all(options.submitted)
+    except (UsageError, DataError, OSError, ImportError, MemoryError) as error:
+        if options.gradescope:
+            write_files({options.gradescope: gradebook.gradescope_failure(cause_of(error))})
+        raise UsageError(cause_of(error)) from None
+
+    files = {}
+    if options.csv:
+        files[options.csv] = gradebook.csv_gradebook(submissions)
+    if options.gradescope:
+        files[options.gradescope] = gradebook.gradescope_results(submissions)
+    write_files(files)
+    print(
+        gradebook.as_json(submissions, remarks) if options.json else gradebook.as_text(submissions)
+    )
+    return 0 if all(submission.passed for submission in submissions) else 1
+
+
+def _diagnoser(call: str, options: Namespace) -> Diagnoser:
+    parser = Parser("--lab", add_help=False)
+    lab.add_arguments(parser)
+    try:
+        parsed = parser.parse_intermixed_args([f"--input={options.input}", *shlex.split(call)])
+        return Diagnoser(call, parsed.name, parsed.arguments, lab.lab_options(parsed))
+    except ValueError as error:
+        raise UsageError(f"--lab {quoted(call)}: {error}") from None

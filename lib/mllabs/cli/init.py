@@ -1,0 +1,49 @@
+"""mllabs init"""
+
+import os
+from argparse import Namespace
+from pathlib import Path
+
+from mllabs.cli.parser import Parser
+from mllabs.reports.files import write_files
+from mllabs.support.errors import note
+
+PACKAGE = Path(__file__).resolve().parent.parent
+SAMPLES = (
+    "README.md",
+    "tennis_*",
+    "zoo_*",
+    "phoneme_*",
+    "iris.csv",
+    "digits.mat",
+    "hw4_*",
+    "mail.*",
+    "mail/*",
+)
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.add_argument("folder", type=Path, metavar="DIR", help="files that exist are kept")
+
+
+def run(options: Namespace) -> None:
+    # A wheel carries the files inside the package, and a checkout has them at its root.
+    root = PACKAGE / "starter" if (PACKAGE / "starter").is_dir() else PACKAGE.parent.parent
+    patterns = ["run_*.py", "*.sh", *(f"input/{pattern}" for pattern in SAMPLES)]
+    targets = {
+        options.folder / source.relative_to(root): source
+        for p in patterns
+        for source in root.glob(p)
+    }
+    new = {
+        target: source.read_bytes()
+        for target, source in targets.items()
+        if not os.path.lexists(target)
+    }
+    write_files(new)
+    for script in (path for path in new if path.suffix == ".sh"):
+        mode = script.stat().st_mode
+        script.chmod(mode | (mode & 0o444) >> 2)  # whoever may read it may run it
+    if len(new) < len(targets):
+        note(f"kept {len(targets) - len(new)} files that were already there")
+    print(f"Wrote {len(new)} files to {options.folder}. There, try: mllabs lab NB tennis")

@@ -1,0 +1,33 @@
+"""mllabs lab"""
+
+from argparse import Namespace
+from pathlib import Path
+
+from mllabs.cli.parser import Parser
+from mllabs.labs import driver
+from mllabs.labs.lab import Options
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.add_argument("name", metavar="NAME", help=", ".join(driver.LABS))
+    parser.add_argument("arguments", nargs="*", metavar="ARG", help="as run_NAME.py takes them")
+    parser.add_argument(
+        "--input",
+        type=Path,
+        default=Path("input"),
+        metavar="DIR",
+        help="read from here, not input/",
+    )
+    parser.add_seed()
+    parser.add_switch("--handout", "LR only: the handout's check, with no shuffling or scaling")
+    parser.add_switch("--trace", "also print counts and log-probabilities, or costs and weights")
+    parser.add_switch("--plot", "also draw the optional pictures")
+
+
+def lab_options(parsed: Namespace) -> Options:
+    return Options(*(getattr(parsed, field) for field in Options._fields))
+
+
+def run(parsed: Namespace) -> int:
+    driver.lab_module(parsed.name)  # an unknown name gets this command's usage, not a lab's
+    return driver.main(parsed.name, parsed.arguments, lab_options(parsed))

@@ -1,0 +1,153 @@
+"""The user's own file as examples, by the options that all data commands share."""
+
+from argparse import ArgumentTypeError, BooleanOptionalAction, Namespace
+from pathlib import Path
+from typing import NamedTuple
+
+from mllabs.cli.parser import Parser, encoding_name, existing_file
+from mllabs.features.identifiers import reason_to_leave_out
+from mllabs.parsers import dataset, matlab
+from mllabs.parsers.column import Column, Kind
+from mllabs.parsers.dataset import Examples, Source
+from mllabs.parsers.table import Table, numbered_name
+from mllabs.support.errors import UsageError, note, quoted
+
+KINDS: tuple[Kind, ...] = "numeric", "categorical", "text"
+
+
+class Roles(NamedTuple):
+    table: Table
+    label: Column | None
+    left_out: dict[Column, str]  # with the reason
+
+
+def add_file(parser: Parser, metavar: str = "FILE") -> None:
+    parser.add_argument(
+        "file", type=existing_file, metavar=metavar, help="CSV, TSV, ARFF, .mat or messages"
+    )
+    parser.add_argument(
+        "--header", action=BooleanOptionalAction, help="whether the first row names the columns"
+    )
+    parser.add_argument(
+        "--encoding",
+        type=encoding_name,
+        default="utf-8",
+        help="the file's encoding (default UTF-8)",
+    )
+
+
+def add_file_and_columns(parser: Parser, metavar: str = "FILE") -> None:
+    add_file(parser, metavar)
+    parser.add_argument(
+        "--label", metavar="COLUMN", help="the label, by name or number from 1 (default: the last)"
+    )
+    parser.add_argument(
+        "--ignore", action="append", default=[], metavar="COLUMN", help="leave a column out"
+    )
+    parser.add_argument(
+        "--type",
+        action="append",
+        default=[],
+        type=_column_and_kind,
+        metavar="COLUMN=TYPE",
+        help=f"use a column, as one of: {', '.join(KINDS)}",
+    )
+
+
+def _column_and_kind(text: str) -> tuple[str, str]:
+    name, _, kind = text.rpartition("=")
+    if not name or kind not in KINDS:
+        raise ArgumentTypeError(f"{quoted(text)} is not COLUMN= and one of {', '.join(KINDS)}")
+    return name, kind
+
+
+def is_matlab(path: Path) -> bool:
+    return path.suffix.lower() == ".mat"
+
+
+def find_column(table: Table, name: str) -> Column:
+    (column,) = table.find([name])
+    if (
+        column is None
+        and name.isdecimal()
+        and len(name) < 9
+        and 1 <= int(name) <= len(table.columns)
+    ):
+        column = table.columns[int(name) - 1]
+    if column is None:
+        raise UsageError(
+            f"there is no column {quoted(name)}; there are {quoted(', '.join(table.names), 300)}"
+        )
+    return column
+
+
+def typed_table(options: Namespace) -> tuple[Table, dict[Column, str]]:
+    """The file with --type applied, and the columns that --ignore names."""
+    table = dataset.read_table(options.file, options.encoding, options.header)
+    for name, kind in options.type:
+        find_column(table, name).stated_kind = kind
+    ignored = {find_column(table, name): "ignored" for name in options.ignore}
+    if len(ignored) == len(table.columns):
+        raise UsageError("every column is ignored")
+    return table, ignored
+
+
+def column_roles(options: Namespace, labelled: bool = True) -> Roles:
+    """Unless `labelled`, the default label column is one only if it is categorical."""
+    table, left_out = typed_table(options)
+    label = find_column(table, options.label) if options.label else None
+    if label in left_out:
+        raise UsageError(f"the column {quoted(options.label)} is both the label and ignored")
+    table = dataset.without_index(table)
+    typed = [find_column(table, name) for name, _ in options.type]
+    others = [column for column in table.columns if column not in left_out and column is not label]
+    reasons = {
+        c: reason_to_leave_out(c, table.length, alone=len(others) + bool(label) <= 2)
+        for c in others
+        if c not in typed
+    }
+    if label is None and others:
+        # Identifiers do not count when a message file is recognised, but the last column does.
+        label = dataset.default_label([c for c in others if not reasons.get(c) or c is others[-1]])
+        if not labelled and (label.kind != "categorical" or reasons.get(label) or len(others) == 1):
+            label = None
+    for column, reason in reasons.items():
+        if reason and column is not label:
+            left_out[column] = reason
+            note(f"left out the column {quoted(column.name)}, since {reason}; --type would keep it")
+    return Roles(table, label, left_out)
+
+
+def open_matlab(options: Namespace) -> matlab.MatFile:
+    if options.label or options.ignore or options.type:
+        raise UsageError("a .mat file has no named columns: it gives `data` and `labels`")
+    return matlab.MatFile(options.file)
+
+
+def training_set(options: Namespace) -> tuple[Examples, Source | None]:
+    if is_matlab(options.file):
+        return open_matlab(options).training(), None
+    table, label, left_out = column_roles(options)
+    return dataset.training_examples(table, label, list(left_out))
+
+
+def numbered_source(width: int) -> Source:
+    """What a table must look like to stand in for a matrix."""
+    names = [numbered_name(position) for position in range(width + 1)]
+    return Source(names, False, names[:-1], names[-1])
+
+
+def matlab_test_variables(file: matlab.MatFile) -> tuple[str, str]:
+    return matlab.TEST if matlab.TEST[0] in file.declared else matlab.TRAINING
+
+
+def held_out_set(
+    path: Path, options: Namespace, training: Examples, source: Source | None
+) -> Examples:
+    classes, width = training.labels.values, training.X.shape[1]
+    if is_matlab(path):
+        file = matlab.MatFile(path)
+        return file.held_out(classes, width, matlab_test_variables(file)).labelled(path)
+    source = source or numbered_source(width)
+    table = dataset.read_table(path, options.encoding, options.header, source.names)
+    return dataset.held_out_examples(table, source, classes, path).labelled(path)

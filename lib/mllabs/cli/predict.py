@@ -1,0 +1,65 @@
+"""mllabs predict"""
+
+from argparse import Namespace
+
+from mllabs.cli import loading
+from mllabs.cli.parser import Parser, existing_file
+from mllabs.evaluation.explanations import nearest_rows, strongest_evidence
+from mllabs.features.schema import TableSchema
+from mllabs.models.classifier import best_class
+from mllabs.models.losses import softmax
+from mllabs.models.neighbors import NearestNeighbors
+from mllabs.parsers.dataset import Features, Source, match_columns, read_table
+from mllabs.parsers.matlab import MatFile
+from mllabs.parsers.messages import read_bare_messages
+from mllabs.reports.files import one_line
+from mllabs.reports.model_file import SavedModel, read_model
+from mllabs.support.errors import printable
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.add_argument("model", type=existing_file, metavar="MODEL_FILE", help="from mllabs train")
+    loading.add_file(parser)
+    parser.add_switch("--proba", "follow each label with CLASS=PROBABILITY for every class")
+    parser.add_switch(
+        "--explain", "follow each label with its strongest evidence or its neighbours"
+    )
+
+
+def run(options: Namespace) -> None:
+    saved = read_model(options.model)
+    model, X = saved.model, _features(options, saved)
+    if not X.shape[0]:
+        return
+    scores, classes = model.scores(X), [one_line(str(name)) for name in model.classes_.tolist()]
+    columns = [[classes[code] for code in best_class(scores).tolist()]]
+    if options.proba:
+        for name, probabilities in zip(classes, softmax(scores.T, axis=0).tolist(), strict=True):
+            columns.append([f"{name}={probability:.6f}" for probability in probabilities])
+    if options.explain:
+        if isinstance(model, NearestNeighbors):
+            reasons = nearest_rows(model, X, saved.rows)
+        else:
+            reasons = strongest_evidence(model, X, scores)
+        columns.append(list(map(printable, reasons)))
+    print("\n".join(map("\t".join, zip(*columns, strict=True))))
+
+
+def _features(options: Namespace, saved: SavedModel) -> Features:
+    path, schema = options.file, saved.model.encoder_.schema_
+    if loading.is_matlab(path):
+        file = MatFile(path)
+        return file.matrix(loading.matlab_test_variables(file)[0])
+    source = saved.source or loading.numbered_source(schema.width)
+    if isinstance(schema, TableSchema):
+        names = [field.name for field in schema.fields]
+        source = saved.source or Source([*names, ""], schema.named, names, "")
+        if [field.kind for field in schema.fields] == ["text"] and path.suffix.lower() != ".arff":
+            classes = [str(name) for name in saved.model.classes_.tolist()]
+            if (
+                bare := read_bare_messages(path, source, classes, options.encoding, options.header)
+            ) is not None:
+                return bare
+    return match_columns(
+        read_table(path, options.encoding, options.header, source.names), source, path
+    )[0]

@@ -1,0 +1,66 @@
+"""Finding and reading the label and JSON files of a key or a submission. Nothing is run."""
+
+import os
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from mllabs.grading.label_files import LabelFile
+from mllabs.parsers.text import check_size, decode, parse_json
+from mllabs.support import limits
+from mllabs.support.errors import FileError, quoted
+
+SUFFIXES = ".labels", ".json"
+DEEPEST = 5
+
+
+def answer_files(folder: Path) -> list[PurePosixPath]:
+    """Label and JSON files below the folder, but for hidden ones and the labs' input."""
+    found = []
+    for parent, folders, files in os.walk(folder):
+        place = PurePosixPath(Path(parent).relative_to(folder).as_posix())
+        skipped = ("input", "__MACOSX")
+        folders[:] = [
+            f for f in folders if f[0] != "." and f not in skipped and len(place.parts) < DEEPEST
+        ]
+        found += [place / f for f in files if f.lower().endswith(SUFFIXES) and f[0] != "."]
+    return sorted(found)
+
+
+def same_file_names(wanted: PurePosixPath, present: list[PurePosixPath]) -> list[PurePosixPath]:
+    """Those present that could be the wanted one: one path ends in the other, in any case."""
+    if wanted in present:
+        return [wanted]
+
+    def ends_alike(other: PurePosixPath) -> bool:
+        return all(
+            a.lower() == b.lower()
+            for a, b in zip(wanted.parts[::-1], other.parts[::-1], strict=False)
+        )
+
+    return list(filter(ends_alike, present))
+
+
+def read_content(path: Path, inside: Path | None = None) -> bytes:
+    """A link may not lead out of the folder `inside`: it could point at the key."""
+    if inside and not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(inside)):
+        raise FileError(path, "it is a link to a file outside the submission")
+    if not path.is_file():
+        raise FileError(
+            path, "it is not a regular file" if os.path.lexists(path) else "the file is missing"
+        )
+    check_size(path, limits.SUBMISSION_BYTES)
+    return path.read_bytes()
+
+
+def parse_answer(content: bytes, name: PurePosixPath) -> Any:
+    """The value of a JSON file, or a LabelFile for any other name."""
+    path = Path(name)
+    try:
+        text = decode(content, path)
+    except FileError:
+        raise FileError(
+            path, f"it is not UTF-8 text: it starts {quoted(content[:12].hex(' '))}"
+        ) from None
+    if not text.strip():
+        raise FileError(path, "the file is empty")
+    return parse_json(text, path) if name.suffix.lower() == ".json" else LabelFile(text.rstrip())

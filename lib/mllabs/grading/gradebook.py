@@ -1,0 +1,103 @@
+"""Grades as text, JSON, a spreadsheet and Gradescope's results."""
+
+from textwrap import indent
+from typing import Any
+
+from mllabs.grading.grader import Submission, Verdict
+from mllabs.parsers.spelling import guard_formula
+from mllabs.reports.console import paragraphs, table
+from mllabs.reports.files import csv_bytes, json_bytes, json_text
+from mllabs.support.errors import printable
+
+
+def _explained(verdict: Verdict) -> str:
+    heading = "Reproduced by:" if len(verdict.causes) == 1 else "Reproduced by each of:"
+    causes = [heading, *(f"- {cause}" for cause in verdict.causes)] if verdict.causes else []
+    return "\n".join([verdict.message, *causes])
+
+
+def _grid(submissions: list[Submission]) -> tuple[list[str], list[list[str]]]:
+    files = list(
+        dict.fromkeys(file.name for submission in submissions for file in submission.files)
+    )
+    rows = []
+    for submission in submissions:
+        marks = {file.name: "pass" if file.passed else "FAIL" for file in submission.files}
+        rows.append(
+            [
+                submission.name,
+                "pass" if submission.passed else "FAIL",
+                *(marks.get(f, "") for f in files),
+            ]
+        )
+    return ["submission", "result", *files], rows
+
+
+def as_text(submissions: list[Submission]) -> str:
+    """Why each file failed, once for all who handed in the same, and then the table."""
+    sharing: dict[Verdict, list[str]] = {}
+    for submission in submissions:
+        for verdict in submission.files:
+            if verdict.message != "matches":
+                sharing.setdefault(verdict, []).append(submission.name)
+    details = [
+        f"{printable(v.name)} of {', '.join(names)}\n{indent(_explained(v), '  ')}"
+        for v, names in sharing.items()
+    ]
+    passed = sum(submission.passed for submission in submissions)
+    return paragraphs(
+        *details, table(*_grid(submissions), -1), f"{passed} of {len(submissions)} submissions pass"
+    )
+
+
+def as_json(submissions: list[Submission], remarks: list[str]) -> str:
+    entries = [s._asdict() | {"files": [file._asdict() for file in s.files]} for s in submissions]
+    return json_text({"submissions": entries} | ({"notes": remarks} if remarks else {}), 2)
+
+
+def csv_gradebook(submissions: list[Submission]) -> bytes:
+    header, rows = _grid(submissions)
+    for row, submission in zip(rows, submissions, strict=True):
+        failed = [file for file in submission.files if not file.passed]
+        reasons = [
+            f"{f.name}: {' or '.join(f.causes) or f.message.splitlines()[0]}" for f in failed
+        ]
+        row += [
+            str(len(submission.files) - len(failed)),
+            str(len(submission.files)),
+            "; ".join(reasons),
+        ]
+    lines = [[*header, "score", "out of", "reasons"], *rows]
+    return csv_bytes([guard_formula(printable(cell).strip()) for cell in line] for line in lines)
+
+
+def _gradescope_test(name: str, passed: bool, output: str) -> dict[str, Any]:
+    status = "passed" if passed else "failed"
+    return {
+        "name": name,
+        "score": int(passed),
+        "max_score": 1,
+        "status": status,
+        "output": output,
+        "output_format": "text",
+    }
+
+
+def gradescope_results(submissions: list[Submission]) -> bytes:
+    tests = [
+        _gradescope_test(
+            f"{s.name}: " * (len(submissions) > 1) + printable(file.name),
+            file.passed,
+            _explained(file),
+        )
+        for s in submissions
+        for file in s.files
+    ]
+    return json_bytes({"tests": tests}, 2)
+
+
+def gradescope_failure(cause: str) -> bytes:
+    output = (
+        f"The autograder could not run, which is no fault of this submission: {printable(cause)}"
+    )
+    return json_bytes({"tests": [_gradescope_test("autograder", False, output)]}, 2)

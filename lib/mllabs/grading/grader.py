@@ -1,0 +1,134 @@
+"""Grading submissions against a key. A bad submission fails alone, with its reason."""
+
+import hashlib
+import os
+from pathlib import Path, PurePosixPath
+from typing import Any, NamedTuple
+
+from mllabs.grading.answers import answer_files, parse_answer, read_content, same_file_names
+from mllabs.grading.diagnosis import Diagnoser
+from mllabs.grading.json_files import first_difference
+from mllabs.grading.label_files import LabelFile, compare_labels
+from mllabs.support.errors import FileError, UsageError, printable, quoted
+from mllabs.support.progress import progress
+
+
+class Verdict(NamedTuple):
+    name: str
+    passed: bool
+    message: str
+    causes: tuple[str, ...] = ()
+
+
+class Submission(NamedTuple):
+    name: str
+    passed: bool
+    files: list[Verdict]
+
+
+class Grader:
+    def __init__(self, expected: Path, tolerance: float, min_agreement: float) -> None:
+        self.expected, self.tolerance, self.min_agreement = expected, tolerance, min_agreement
+        if expected.is_dir():
+            paths = {name: expected / name for name in answer_files(expected)}
+        else:
+            paths = {PurePosixPath(expected.name): expected}
+        if not paths:
+            raise UsageError(f"the key {expected} holds no .labels or .json file")
+        self.key = {name: self._read_key(path) for name, path in paths.items()}
+        self.diagnosers: dict[PurePosixPath, list[Diagnoser]] = {name: [] for name in self.key}
+        self._verdicts: dict[tuple[PurePosixPath, bytes], Verdict] = {}
+
+    def _read_key(self, path: Path) -> Any:
+        return parse_answer(read_content(path), PurePosixPath(path.as_posix()))
+
+    def diagnose_by(self, diagnoser: Diagnoser) -> list[str]:
+        """Use this lab for the key's file that it writes. Returns what the grader should know."""
+        names = same_file_names(diagnoser.file, list(self.key))
+        if not names and len(self.key) == 1 and not self.expected.is_dir():
+            names = [name for name in self.key if name.suffix == diagnoser.file.suffix]
+        if not names:
+            return [
+                f"the lab {quoted(diagnoser.call, 80)} writes {diagnoser.file}, which the key does not have"
+            ]
+        remarks = []
+        for name in names:
+            self.diagnosers[name].append(diagnoser)
+            passed, message = self._compare(self.key[name], diagnoser.answer, 1.0)
+            if not passed:
+                remarks.append(
+                    f"the lab {quoted(diagnoser.call, 80)}, rerun here, does not reproduce the key's {name} "
+                    f"({message.splitlines()[0]}). The key may come from other data or another recipe"
+                )
+        return remarks
+
+    def grade_all(self, paths: list[Path]) -> list[Submission]:
+        names = [os.path.basename(os.path.abspath(path)) for path in paths]
+        if len(set(names)) < len(names):
+            names = [str(path) for path in paths]
+        verdicts = [self._grade(path) for path in progress(paths, "submissions")]
+        return [
+            Submission(printable(name), all(file.passed for file in files), files)
+            for name, files in zip(names, verdicts, strict=True)
+        ]
+
+    def _grade(self, path: Path) -> list[Verdict]:
+        if os.path.isdir(path):
+            present = answer_files(path)
+            return [self._find_and_judge(name, path, present) for name in self.key]
+        names = list(self.key)
+        if len(names) > 1 and os.path.exists(path):  # one file is held to its own part of the key
+            names = same_file_names(PurePosixPath(Path(os.path.abspath(path)).as_posix()), names)
+        return [self._judge(name, path) for name in names] or [
+            Verdict(printable(path.name), False, "the key has no file of this name")
+        ]
+
+    def _find_and_judge(
+        self, name: PurePosixPath, folder: Path, present: list[PurePosixPath]
+    ) -> Verdict:
+        found = same_file_names(name, present)
+        if len(found) > 1:  # a key file's own folder, such as outputNB, or its lab's may settle it
+            homes = {
+                self.expected.parent.name,
+                *(d.file.parent.name for d in self.diagnosers[name]),
+            }
+            found = [other for other in found if other.parent.name in homes] or found
+        if len(found) > 1:
+            return Verdict(
+                str(name),
+                False,
+                f"several files could be meant: {quoted(', '.join(map(str, found)), 120)}",
+            )
+        return self._judge(name, folder / (found[0] if found else name), inside=folder)
+
+    def _judge(self, name: PurePosixPath, path: Path, inside: Path | None = None) -> Verdict:
+        try:
+            content = read_content(path, inside)
+            identity = (
+                name,
+                hashlib.sha256(content).digest(),
+            )  # a class hands in few different files
+            if identity not in self._verdicts:
+                self._verdicts[identity] = self._verdict(name, parse_answer(content, name))
+            return self._verdicts[identity]
+        except FileError as error:
+            return Verdict(str(name), False, printable(error.cause))
+        except OSError as error:
+            return Verdict(str(name), False, f"it cannot be read ({error.strerror})")
+
+    def _verdict(self, name: PurePosixPath, answer: Any) -> Verdict:
+        passed, message = self._compare(self.key[name], answer, self.min_agreement)
+        if passed or not self.diagnosers[name]:
+            return Verdict(str(name), passed, message)
+        causes = [
+            cause for lab in self.diagnosers[name] for cause in lab.causes(answer, self.tolerance)
+        ]
+        if not causes:
+            message += "\nNone of the usual mistakes reproduces this file."
+        return Verdict(str(name), False, message, tuple(dict.fromkeys(causes)))
+
+    def _compare(self, key: Any, answer: Any, min_agreement: float) -> tuple[bool, str]:
+        if isinstance(key, LabelFile):
+            return compare_labels(key, answer, min_agreement)
+        difference = first_difference(key, answer, self.tolerance)
+        return not difference, difference or "matches"

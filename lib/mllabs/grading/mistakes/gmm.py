@@ -1,0 +1,58 @@
+"""Usual mistakes in the Gaussian mixture lab."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from mllabs.grading.mistakes import JsonMistake, Mistake
+from mllabs.labs import gmm
+from mllabs.labs.lab import Options
+from mllabs.models.mixture import Components, e_step, m_step
+from mllabs.support.arrays import Floats
+
+
+def _about_old_means(old: Components, new: Components) -> Components:
+    shifts = new.means - old.means
+    return new._replace(covariances=new.covariances + shifts[:, :, None] * shifts[:, None, :])
+
+
+def _means_first(seed: int, k: int, width: int) -> Components:
+    rng = np.random.RandomState(seed)
+    means, roots = rng.normal(0, 0.5, (k, width)), rng.normal(0, 0.5, (k, width, width))
+    return Components(np.full(k, 1 / k), means, roots @ roots.swapaxes(1, 2))
+
+
+def mistakes(arguments: list[str], options: Options) -> Iterator[Mistake]:
+    X = gmm.load(arguments, options)
+
+    def variant(
+        name: str,
+        update: Callable[[Components, Components], Components] = lambda old, new: new,
+        iterations: int = gmm.ITERATIONS,
+        start: Callable[[int, int, int], Components] = gmm.course_start,
+    ) -> JsonMistake:
+        def fit(seed: int) -> tuple[Floats, Floats]:
+            components = start(seed, gmm.COMPONENTS, X.shape[1])
+            for _ in range(iterations):
+                components = update(components, m_step(X, components.means, e_step(components))[0])
+            return components.means, components.covariances
+
+        return JsonMistake(name, lambda: gmm.answer([fit(seed) for seed in gmm.SEEDS]))
+
+    identity = np.eye(X.shape[1])
+    yield variant(
+        "the weights never updated, or left out of the E step",
+        lambda old, new: new._replace(weights=old.weights),
+    )
+    yield variant(
+        "the covariances never updated", lambda old, new: new._replace(covariances=old.covariances)
+    )
+    yield variant("covariances taken about the old means", _about_old_means)
+    yield variant(
+        "diagonal covariances", lambda _, new: new._replace(covariances=new.covariances * identity)
+    )
+    yield variant("another start: all means drawn before the covariances", start=_means_first)
+    for count in 1, 10, 50, gmm.ITERATIONS - 1, gmm.ITERATIONS + 1:
+        yield variant(
+            f"{count} EM iteration{'s' * (count > 1)}, not {gmm.ITERATIONS}", iterations=count
+        )
