@@ -17,7 +17,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from email.policy import default
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import parselmouth
@@ -76,14 +76,14 @@ def write_arff(name: str, columns: dict[str, list[str]], rows: Iterable[Sequence
     write(f"{name}.arff", [f"@relation {name}", "", *header, "", "@data", *map(",".join, rows)])
 
 
-def write_mat(name: str, X: object, y: object, held: object) -> None:
+def write_mat(name: str, X: Any, y: Any, held: Any) -> None:
     labels, test = np.asarray(y, np.uint8)[:, None], np.asarray(held)
     rows = {
         "data": X[~test],
         "labels": labels[~test],
         "testdata": X[test],
         "testlabels": labels[test],
-    }  # type: ignore[index]
+    }
     io.savemat(INPUT / name, rows, do_compression=True)
     content = (INPUT / name).read_bytes()  # the first 116 bytes would hold the time of writing
     (INPUT / name).write_bytes(b"MATLAB 5.0 MAT-file".ljust(116) + content[116:])

@@ -42,7 +42,7 @@ def predict(message: Message, priors: dict[Any, float], likelihood: Likelihood) 
 
 
 def compute_confusion_matrix(y_true: Any, y_pred: Any, positive: Hashable = None) -> Any:
-    """[[TP, FN], [FP, TN]]. The positive label is "spam" for words and 1 for numbers, unless given."""
+    """[[TP, FN], [FP, TN]]. By default the positive label is "spam", or 1 for numbers."""
     actual, predicted = np.ravel(y_true), np.ravel(y_pred)
     if positive is None:
         positive = 1 if actual.dtype.kind in "biuf" else "spam"

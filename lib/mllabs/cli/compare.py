@@ -62,7 +62,8 @@ def run(options: Namespace) -> None:
     rows = [[*list(entry.values())[:5], f"{entry['seconds']:.2f}"] for entry in ranking]
     print(
         paragraphs(
-            f"Stratified {len(splits)}-fold cross-validation on {len(actual)} rows\nMajority baseline: {baseline:.4f}",
+            f"Stratified {len(splits)}-fold cross-validation on {len(actual)} rows\n"
+            f"Majority baseline: {baseline:.4f}",
             table(["model", "accuracy", "std over folds", "macro F1", "AUC", "seconds"], rows),
         )
     )

@@ -13,7 +13,7 @@ from mllabs.parsers.column import Column
 from mllabs.parsers.labels import read_classes
 from mllabs.reports.console import paragraphs, table
 from mllabs.reports.files import json_text
-from mllabs.support.arrays import is_sparse
+from mllabs.support.arrays import Matrix, is_sparse
 from mllabs.support.errors import FileError, note
 
 TOP_VALUES = 4
@@ -91,7 +91,9 @@ def _counted(kind: str, coded: Coded) -> dict[str, Any]:
 
 def _matrix(options: Namespace) -> tuple[int, list[dict[str, Any]], Coded | None]:
     """The columns of a matrix have no names, so it is described as a whole."""
-    X, labels, _ = loading.open_matlab(options).training()
+    examples = loading.open_matlab(options).training()
+    X: Matrix = examples.X
+    labels = examples.labels
     cells = X.data if is_sparse(X) else X.ravel("K")
     kind = f"sparse, {len(cells)} cells stored" if is_sparse(X) else f"numeric, {X.dtype}"
     data = {"name": f"data ({X.shape[1]} columns)", "role": "feature", "type": kind}

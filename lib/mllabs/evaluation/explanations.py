@@ -29,7 +29,7 @@ def strongest_evidence(model: Classifier, X: Features, scores: Floats) -> list[s
                 j = features[place]
                 value = f"={numbers[row, j]:g}".replace("nan", "?") if j < numbers.shape[1] else ""
                 reasons.append(f"{names[j]}{value} ({weights[place]:+.3g})")
-        against = f"against {model.classes_[rival]}: " * (rival != winners[row])
+        against = f"against {model.classes_[rival]}: " if rival != winners[row] else ""
         explanations.append(
             against + (", ".join(reasons) or "no feature here; the base rates decide")
         )

@@ -7,7 +7,8 @@ import numpy as np
 from mllabs.parsers.column import Column
 
 _ID_NAME = re.compile(
-    r"(?i:(?:.*[ _.-])?(?:id|uuid|guid|idx)|id[ _.-].*|index|key|no\.?|nr\.?|#|row[ _.]?(?:no|num(?:ber)?|id)?)"
+    r"(?i:(?:.*[ _.-])?(?:id|uuid|guid|idx)|id[ _.-].*"
+    r"|index|key|no\.?|nr\.?|#|row[ _.]?(?:no|num(?:ber)?|id)?)"
     r"|.*[a-z](?:Id|ID)"
 )
 FEWEST_ROWS = 20  # below this, distinct values are no sign of an identifier
@@ -33,7 +34,7 @@ def reason_to_leave_out(column: Column, rows: int, alone: bool) -> str | None:
 
 
 def _numbers_the_rows(column: Column) -> bool:
-    """Whether it counts up by one: from 0 or 1 in any order, or from a small start in file order."""
+    """Whether it counts up by one: from 0 or 1 in any order, or from a small start in order."""
     numbers = column.numbers
     first = numbers.min()
     if numbers.max() - first != len(numbers) - 1 or first % 1 or not 0 <= first < 1e6:

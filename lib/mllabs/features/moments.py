@@ -65,7 +65,7 @@ def class_moments(X: Array, y: Ints, classes: int, complete: bool) -> Moments:
         parts = np.where(present, block, 0), present.astype(float)
         return np.stack([_sums(part, y[rows], classes) for part in parts])
 
-    totals = np.asarray(sum(over_blocks(first_pass, *X.shape, cells)))
+    totals = np.asarray(sum(over_blocks(first_pass, len(X), X.shape[1], cells)))
     sizes = np.bincount(y, minlength=classes)[:, None]
     counts = np.broadcast_to(sizes, totals[0].shape).astype(float) if complete else totals[1]
     means = origin + totals[0] / np.maximum(counts, 1)
@@ -77,7 +77,7 @@ def class_moments(X: Array, y: Ints, classes: int, complete: bool) -> Moments:
         squares = np.square(np.subtract(block, centres, out=centres), out=centres)
         return _sums(squares if complete else np.fmax(squares, 0), y[rows], classes)
 
-    squares = sum(over_blocks(second_pass, *X.shape, cells))
+    squares = sum(over_blocks(second_pass, len(X), X.shape[1], cells))
     return Moments(counts, means, squares / np.maximum(counts, 1))
 
 

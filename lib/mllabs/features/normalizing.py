@@ -4,9 +4,12 @@ from collections.abc import Callable
 from functools import cache
 
 # Function words only. The usual lists also drop "free", "call" and "won", which mark spam.
-STOP_WORDS = frozenset(
-    ["a", "am", "an", "and", "are", "as", "at", "be", "been", "but", "by", "did", "do", "does", "for", "from", "had", "has", "have", "he", "her", "him", "his", "i", "if", "in", "into", "is", "it", "its", "me", "my", "of", "on", "or", "our", "she", "so", "than", "that", "the", "their", "them", "then", "there", "these", "they", "this", "those", "to", "us", "was", "we", "were", "what", "when", "which", "who", "with", "you", "your"]
-)
+_FUNCTION_WORDS = """
+    a am an and are as at be been but by did do does for from had has have he her him his i if in
+    into is it its me my of on or our she so than that the their them then there these they this
+    those to us was we were what when which who with you your
+"""
+STOP_WORDS = frozenset(_FUNCTION_WORDS.split())
 
 
 @cache

@@ -47,18 +47,17 @@ class Grader:
         names = same_file_names(diagnoser.file, list(self.key))
         if not names and len(self.key) == 1 and not self.expected.is_dir():
             names = [name for name in self.key if name.suffix == diagnoser.file.suffix]
+        lab = f"the lab {quoted(diagnoser.call, 80)}"
         if not names:
-            return [
-                f"the lab {quoted(diagnoser.call, 80)} writes {diagnoser.file}, which the key does not have"
-            ]
+            return [f"{lab} writes {diagnoser.file}, which the key does not have"]
         remarks = []
         for name in names:
             self.diagnosers[name].append(diagnoser)
             passed, message = self._compare(self.key[name], diagnoser.answer, 1.0)
             if not passed:
                 remarks.append(
-                    f"the lab {quoted(diagnoser.call, 80)}, rerun here, does not reproduce the key's {name} "
-                    f"({message.splitlines()[0]}). The key may come from other data or another recipe"
+                    f"{lab}, rerun here, does not reproduce the key's {name}, which may come "
+                    f"from other data or another recipe ({message.splitlines()[0]})"
                 )
         return remarks
 

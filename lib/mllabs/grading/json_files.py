@@ -109,7 +109,7 @@ def _clusters(value: dict[str, Any], run: str) -> list[dict[str, Any]] | None:
 
 def _aligned(wanted: dict[str, Any], given: dict[str, Any], tolerance: float) -> dict[str, Any]:
     """The cluster with its members in the key's order, since a cluster is a set of points."""
-    key_points, points = wanted.get("clusters"), given.get("clusters")
+    key_points, points = wanted.get("clusters", 0), given.get("clusters", 0)
     if not (_are_points(key_points) and _are_points(points) and len(key_points) == len(points)):
         return given
     if key_points == points or not first_difference(key_points, points, tolerance):
@@ -120,7 +120,7 @@ def _aligned(wanted: dict[str, Any], given: dict[str, Any], tolerance: float) ->
     return given | {"clusters": [placed[place] for place in range(len(points))]}
 
 
-def _are_points(value: Any) -> Any:
+def _are_points(value: Any) -> bool:
     return isinstance(value, list) and all(
         isinstance(p, list) and all(map(_is_number, p)) for p in value
     )

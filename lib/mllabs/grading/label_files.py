@@ -45,7 +45,8 @@ def compare_labels(key: LabelFile, submitted: LabelFile, min_agreement: float) -
     agreement = f"{agreeing} of {key.length} labels agree ({agreeing / key.length:.1%})"
     if len(pairs) == len({a for a, _ in pairs}) == len({b for _, b in pairs}):
         renames = [f"{quoted(b, 20)} for {quoted(a, 20)}" for a, b in sorted(pairs) if a != b]
-        agreement = f"consistent renaming of the labels, with {', '.join(renames[:SHOWN_ROWS])}; {agreement}"
+        listed = ", ".join(renames[:SHOWN_ROWS])
+        agreement = f"labels renamed: a consistent renaming, with {listed}; {agreement}"
     elif agreeing / key.length >= min_agreement:
         return True, f"{agreement}, which is enough"
     differing = [

@@ -36,10 +36,11 @@ def derivative_picture() -> bytes:
 def run(arguments: list[str], options: Options) -> Result:
     check_count(arguments, 0)
     looped, vectorized = step_seconds(5, STEP_SIZE, options.seed)
+    verdict = "agree" if steps_agree(20, 100, options.seed) else "DIFFER"
     steps = (
-        f"The looped and vectorized steps {'agree' if steps_agree(20, 100, options.seed) else 'DIFFER'}"
-        f" on 20 random vectors.\nOn {STEP_SIZE} weights the loop takes {looped * 1e3:.2f} ms and the"
-        f" vectorized step {vectorized * 1e3:.3f} ms: {looped / vectorized:.0f} times faster."
+        f"The looped and vectorized steps {verdict} on 20 random vectors.\n"
+        f"On {STEP_SIZE} weights the loop takes {looped * 1e3:.2f} ms and the vectorized step "
+        f"{vectorized * 1e3:.3f} ms: {looped / vectorized:.0f} times faster."
     )
     x = np.linspace(*INTERVAL, 10)
     derivatives = {"x": x, "manual": calculus.df_manual(x), "autograd": calculus.df_autograd(x)}

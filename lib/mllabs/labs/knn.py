@@ -61,7 +61,8 @@ def run(arguments: list[str], options: Options) -> Result:
 
 
 def _trace(model: NearestNeighbors, task: Task) -> str:
-    found, distances = (array[:, 0] for array in model.neighbors(task.test.X))
+    found, distances = model.neighbors(task.test.X)
+    found, distances = found[:, 0], distances[:, 0]
     labels = task.spelled(task.training.labels.codes[found])
     rows = zip(range(len(found)), found.tolist(), distances.tolist(), labels, strict=True)
     return table(["test index", "nearest training index", "distance", "label"], rows, 0)

@@ -46,9 +46,8 @@ def load(arguments: list[str], options: Options) -> Task:
 def _groups(text: str, known: list[str]) -> set[str]:
     groups = {group.strip() for group in text.split(",")}
     if unknown := groups - set(known):
-        raise UsageError(
-            f"there is no group {quoted(min(unknown))}; the groups are {quoted(','.join(known), 80)}"
-        )
+        listed = quoted(",".join(known), 80)
+        raise UsageError(f"there is no group {quoted(min(unknown))}; the groups are {listed}")
     return groups
 
 

@@ -70,7 +70,7 @@ def run(arguments: list[str], options: Options) -> Result:
     def path(ending: str) -> Path:
         return Path("output", "sms", name + ending)
 
-    plots = {
+    plots: dict[Path, pictures.Picture] = {
         path("_classes.png"): lambda: pictures.data_plots.class_bar_plot(
             messages.classes, np.bincount(y).tolist(), f"Classes of {name}"
         ),

@@ -136,9 +136,8 @@ def _test(
         f"{title}: " + ", ".join(f"{name} {value}" for name, value in _settings(model).items())
     ]
     if "settings" in record:
-        lines.append(
-            f"Best of {len(record['settings'])} settings, with cross-validated accuracy {record['cross_validated']:.4f}"
-        )
+        tried, score = len(record["settings"]), record["cross_validated"]
+        lines.append(f"Best of {tried} settings, with cross-validated accuracy {score:.4f}")
     ending = (
         f"Stopped after {epochs} epochs"
         if epochs < model.epochs
@@ -154,7 +153,7 @@ def _test(
 
 def _redundancy(numeric: Table) -> str:
     pairs = redundant_pairs(VectorEncoder(scale=True).fit_transform(numeric))
-    heading = f"Redundant features, with |correlation| of {REDUNDANT_CORRELATION} or more in the training rows:"
+    heading = f"Redundant features (|correlation| of {REDUNDANT_CORRELATION} or more in training):"
     rows = [[numeric.names[i], numeric.names[j], r] for i, j, r in pairs]
     return (
         f"{heading}\n{table(['feature', 'nearly repeats', 'correlation'], rows, 2)}"

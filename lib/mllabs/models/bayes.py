@@ -80,10 +80,11 @@ class LogTable:
     Zeros are counted apart and multiplied by LOG_ZERO once, so rounding cannot break a tie.
     """
 
-    def __init__(self, probabilities: Floats, ignored: Array | None = None) -> None:
+    def __init__(self, probabilities: Floats, ignore_impossible: bool = True) -> None:
+        """A column that is 0 in every class favours none, and by default is ignored."""
         zero = probabilities == 0
-        self.logs = np.log(probabilities, out=np.zeros(zero.shape, order="F"), where=~zero)
-        self.zeros = np.asfortranarray(zero & ~ignored if ignored is not None else zero)
+        self.logs = np.log(probabilities + zero)
+        self.zeros = zero & ~zero.all(axis=0) if ignore_impossible else zero
         self.any_zero = bool(self.zeros.any())
 
     def weights(self) -> Floats:

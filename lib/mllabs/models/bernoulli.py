@@ -69,7 +69,7 @@ class BernoulliNaiveBayes(BayesClassifier):
         """For words present and absent. What is impossible in every class is ignored."""
         absences = self.class_counts_[:, None] - self.word_counts_
         present, absent = self.presence_probabilities(), self._share_of_class(absences)
-        return LogTable(present, ~present.any(axis=0)), LogTable(absent, ~absent.any(axis=0))
+        return LogTable(present), LogTable(absent)
 
     @cached_property
     def _log_odds(self) -> Floats:

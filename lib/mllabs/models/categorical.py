@@ -35,7 +35,7 @@ def count_categories(codes: Ints, sizes: list[int], y: Ints, classes: int) -> In
         places += (y[rows] * slots)[:, None]
         return np.bincount(places.ravel("K"), minlength=classes * slots)
 
-    blocks = over_blocks(count, *codes.shape, max(BLOCK_CELLS, 4 * classes * slots))
+    blocks = over_blocks(count, len(codes), len(sizes), max(BLOCK_CELLS, 4 * classes * slots))
     return np.asarray(sum(blocks)).reshape(classes, slots)
 
 
@@ -47,9 +47,8 @@ def log_probabilities(counts: Ints, sizes: list[int], smoothing: float, listed: 
         if not (listed and smoothing):
             slots = slots[counts[:, span].any(axis=0)]
         # A class that never had this column gets 1 / |V_j|, as it does under any smoothing.
-        shares = smoothed_shares(
-            counts[:, slots] + ~counts[:, slots].any(axis=1)[:, None], smoothing
-        )
+        never_had = counts[:, slots].sum(axis=1, keepdims=True) == 0
+        shares = smoothed_shares(counts[:, slots] + never_had, smoothing)
         table[:, slots] = np.log(shares, out=np.full(shares.shape, LOG_ZERO), where=shares > 0)
     return table
 

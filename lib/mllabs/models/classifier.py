@@ -100,7 +100,8 @@ def best_class(scores: Floats) -> Ints:
     best -= TIE_TOLERANCE * abs(best)
     # Ranks count down from the first class, so the highest rank among the tied is the first.
     ranks = np.arange(len(by_class), 0, -1, dtype=np.int16)[:, None]
-    return len(by_class) - ((by_class >= best) * ranks).max(axis=0, initial=1).astype(np.intp)
+    highest = ((by_class >= best) * ranks).max(axis=0, initial=1)
+    return np.asarray(len(by_class) - highest, np.intp)
 
 
 def _encode_labels(y: Any, classes: Any) -> tuple[Array, Ints]:

@@ -64,7 +64,8 @@ class GaussianMixture(Clusterer):
         spreads[spreads < 1e-140] = 1
         with one_blas_thread():
             if self.start is not None:
-                start = Components(*(np.array(part, float) for part in self.start[:3]))
+                weights, means, covariances = (np.array(part, float) for part in self.start[:3])
+                start = Components(weights, means, covariances)
                 runs = [self._run(X, floored(start, spreads), spreads)]
             else:
                 points, seeds = Points(X), np.random.SeedSequence(self.seed).spawn(self.restarts)
@@ -79,9 +80,7 @@ class GaussianMixture(Clusterer):
             self.iterations_ = len(history)
             responsibilities, self.log_likelihood_ = self._posterior(X)
         if best.collapsed:
-            note(
-                "a component collapsed onto a point or a flat set of points; its variance is floored"
-            )
+            note("a component collapsed onto a point or a plane, so its variance is floored")
         if self.tolerance is not None and not self._settled(history):
             note(f"the mixture did not converge in {self.max_iterations} iterations")
         return np.asarray(responsibilities.argmax(axis=1))

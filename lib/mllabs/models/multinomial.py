@@ -52,15 +52,10 @@ class MultinomialNaiveBayes(BayesClassifier):
 
 
 def word_table(counts: Floats, smoothing: float) -> LogTable:
-    return known_word_table(smoothed_shares(counts, smoothing))
-
-
-def known_word_table(probabilities: Floats) -> LogTable:
-    """A word whose probability is 0 in every class says nothing, and is ignored."""
-    return LogTable(probabilities, ignored=~probabilities.any(axis=0))
+    return LogTable(smoothed_shares(counts, smoothing))
 
 
 def predict_from_probabilities(X: Matrix, priors: Floats, word_probabilities: Floats) -> Ints:
     """The same decision, for a caller who holds the parameters and no model."""
     with np.errstate(divide="ignore"):
-        return best_class(known_word_table(word_probabilities).weighted_sums(X) + np.log(priors))
+        return best_class(LogTable(word_probabilities).weighted_sums(X) + np.log(priors))

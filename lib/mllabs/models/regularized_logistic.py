@@ -57,6 +57,4 @@ class RegularizedLogistic(LinearClassifier):
                 cost_and_gradient, start, curvature.inverse_at, self.tolerance, self.max_iterations
             )
         if not converged:
-            note(
-                f"logistic did not converge in {self.iterations_} iterations; raise l2 or max_iterations"
-            )
+            note(f"logistic did not converge in {self.iterations_} iterations; try a larger l2")

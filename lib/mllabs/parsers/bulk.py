@@ -14,7 +14,7 @@ import pyarrow.csv
 
 from mllabs.parsers.cells import Cells, Coded
 from mllabs.parsers.spelling import MISSING, MISSING_NUMBER
-from mllabs.support.arrays import Floats
+from mllabs.support.arrays import Array, Floats
 
 _NO_NUMBER = [
     *MISSING,
@@ -32,7 +32,7 @@ class ArrowCells(Cells):
 
     def coded(self) -> Coded:
         encoded = self.strings.dictionary_encode().combine_chunks()
-        return Coded(encoded.dictionary.to_pylist(), np.from_dlpack(encoded.indices))
+        return Coded(encoded.dictionary.to_pylist(), _to_numpy(encoded.indices))
 
     def plain_numbers(self, decimal_mark: str | None) -> Floats | None:
         strings = self.strings
@@ -53,18 +53,23 @@ def _cast(strings: Any) -> Floats | None:
         )
     except pa.ArrowInvalid:
         return None
-    found = np.from_dlpack(present.combine_chunks()) if len(present) else np.empty(0)
+    found = _to_numpy(present.combine_chunks()) if len(present) else np.empty(0)
     if not np.isfinite(found).all():
         return None
     if not any_missing:
         return found
     numbers = np.full(len(strings), np.nan)
-    numbers[np.from_dlpack(pc.cast(missing, pa.uint8()).combine_chunks()) == 0] = found
+    numbers[_to_numpy(pc.cast(missing, pa.uint8()).combine_chunks()) == 0] = found
     return numbers
 
 
+def _to_numpy(array: Any) -> Array:
+    """array.to_numpy(), which would import pandas where that is installed."""
+    return np.from_dlpack(array)
+
+
 def _string_array(texts: list[str]) -> Any:
-    """pa.array(texts), which would import pandas where that is installed."""
+    """pa.array(texts), likewise."""
     offsets = np.cumsum([0, *map(len, texts)], dtype=np.int32)
     buffers = pa.py_buffer(offsets), pa.py_buffer("".join(texts).encode("ascii"))
     return pa.StringArray.from_buffers(len(texts), *buffers)
@@ -82,8 +87,12 @@ def read_plain_rows(
         table = pyarrow.csv.read_csv(
             pa.py_buffer((text + "\n" if quote else text).encode()),
             pyarrow.csv.ReadOptions(column_names=names, block_size=max(2**22, width * 2**12)),
-            pyarrow.csv.ParseOptions(separator, quote or False, newlines_in_values=bool(quote)),
-            pyarrow.csv.ConvertOptions(False, dict.fromkeys(names, pa.string())),
+            pyarrow.csv.ParseOptions(
+                delimiter=separator, quote_char=quote or False, newlines_in_values=bool(quote)
+            ),
+            pyarrow.csv.ConvertOptions(
+                check_utf8=False, column_types=dict.fromkeys(names, pa.string())
+            ),
         )
     except pa.ArrowInvalid:
         return None

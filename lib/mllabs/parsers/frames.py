@@ -40,10 +40,7 @@ def _column(name: str, cells: Array) -> Column:
         return Column(name, NumberCells(cells), _ORIGIN, "numeric")
     values = [None if value != value else value for value in cells.tolist()]
     types = set(map(type, values)) - {type(None)}
-    if (
-        all(issubclass(kind, Real) and kind is not bool for kind in types)
-        and cells.dtype.kind == "O"
-    ):
+    if cells.dtype.kind == "O" and bool not in types and all(issubclass(t, Real) for t in types):
         return Column(name, NumberCells(np.array(values, float)), _ORIGIN, "numeric")
     texts = Cells([None if value is None else str(value) for value in values])
     return Column(name, texts, _ORIGIN, "date" if cells.dtype.kind == "M" else None)

@@ -93,7 +93,7 @@ def cluster_plot(panels: list[ClusterPanel], title: str, names: Sequence[str] = 
     with figure(4 * columns + 2.4, 3.8 * rows + 0.8, dpi=90) as drawing:
         drawing.suptitle(title)
         grid = drawing.subplots(rows, columns, squeeze=False).ravel()
-        entries = {}
+        entries: dict[str, Any] = {}
         for axes, panel in zip(grid, panels, strict=False):
             _draw_clusters(axes, panel, names)
             handles, texts = axes.get_legend_handles_labels()

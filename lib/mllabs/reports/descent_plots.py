@@ -32,7 +32,7 @@ def derivative_plot(x: Floats, f: Floats, manual: Floats, automatic: Floats) -> 
 
 
 def descent_animation(f: Callable[[Floats], Any], paths: dict[float, Floats]) -> bytes:
-    """A GIF with a panel for each learning rate: f against w, or f's contours if w has two numbers."""
+    """A GIF with a panel a learning rate: f against w, or f's contours if w has two numbers."""
     visited = np.vstack([path.reshape(len(path), -1) for path in paths.values()])
     if visited.shape[1] > 2:
         raise ValueError("only a function of one or two numbers can be animated")

@@ -68,7 +68,7 @@ class Screen:
         def fill(rows: slice) -> None:
             self.rows[rows, :-1], self.rows[rows, -1] = self._embed(X[rows])
 
-        over_blocks(fill, *X.shape, cells=2**18)
+        over_blocks(fill, len(X), X.shape[1], cells=2**18)
 
     def probes(self, queries: Array) -> Probes:
         vectors, norms = self._embed(queries)

@@ -16,6 +16,12 @@ def _about_old_means(old: Components, new: Components) -> Components:
     return new._replace(covariances=new.covariances + shifts[:, :, None] * shifts[:, None, :])
 
 
+def _without_root(components: Components) -> Components:
+    """Dividing the density by |Σ| in place of √|Σ| is the same as dividing the weight by √|Σ|."""
+    roots = np.sqrt(np.linalg.det(components.covariances))
+    return components._replace(weights=components.weights / roots)
+
+
 def _means_first(seed: int, k: int, width: int) -> Components:
     rng = np.random.RandomState(seed)
     means, roots = rng.normal(0, 0.5, (k, width)), rng.normal(0, 0.5, (k, width, width))
@@ -30,11 +36,13 @@ def mistakes(arguments: list[str], options: Options) -> Iterator[Mistake]:
         update: Callable[[Components, Components], Components] = lambda old, new: new,
         iterations: int = gmm.ITERATIONS,
         start: Callable[[int, int, int], Components] = gmm.course_start,
+        scored: Callable[[Components], Components] = lambda components: components,
     ) -> JsonMistake:
         def fit(seed: int) -> tuple[Floats, Floats]:
             components = start(seed, gmm.COMPONENTS, X.shape[1])
             for _ in range(iterations):
-                components = update(components, m_step(X, components.means, e_step(components))[0])
+                stepped, _ = m_step(X, components.means, e_step(scored(components)))
+                components = update(components, stepped)
             return components.means, components.covariances
 
         return JsonMistake(name, lambda: gmm.answer([fit(seed) for seed in gmm.SEEDS]))
@@ -47,6 +55,7 @@ def mistakes(arguments: list[str], options: Options) -> Iterator[Mistake]:
     yield variant(
         "the covariances never updated", lambda old, new: new._replace(covariances=old.covariances)
     )
+    yield variant("no square root on the determinant in the density", scored=_without_root)
     yield variant("covariances taken about the old means", _about_old_means)
     yield variant(
         "diagonal covariances", lambda _, new: new._replace(covariances=new.covariances * identity)

@@ -26,7 +26,7 @@ def mistakes(arguments: list[str], options: Options) -> Iterator[Mistake]:
             X = training()
             return int(
                 np.concatenate(
-                    [distances(X[rows], query) for rows in row_blocks(*X.shape, 2**19)]
+                    [distances(X[rows], query) for rows in row_blocks(len(X), X.shape[1], 2**19)]
                 ).argmin()
             )
 
@@ -35,7 +35,7 @@ def mistakes(arguments: list[str], options: Options) -> Iterator[Mistake]:
 
         return on_test_rows(name, task, predict, costly=True)
 
-    if task.training.X.dtype == np.uint8:
+    if getattr(task.training.X, "dtype", None) == np.uint8:
         overflow = "uint8 overflow in distances"
         yield by(f"{overflow}: in the differences", lambda X, q: squared_norms((X - q) * 1.0))
         yield by(

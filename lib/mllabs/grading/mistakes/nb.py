@@ -20,7 +20,7 @@ Estimate = Callable[[Ints, Ints], Floats]
 
 
 def _laplace(counts: Ints, totals: Ints) -> Floats:
-    return np.log((counts + 1) / (totals + counts.shape[1]))
+    return np.asarray(np.log((counts + 1) / (totals + counts.shape[1])))
 
 
 def mistakes(arguments: list[str], options: Options) -> Iterator[Mistake]:

@@ -10,7 +10,7 @@ from mllabs.labs import spam
 from mllabs.labs.lab import Options
 from mllabs.models.bayes import LogTable, smoothed_shares
 from mllabs.models.classifier import best_class
-from mllabs.models.multinomial import known_word_table, word_table
+from mllabs.models.multinomial import word_table
 from mllabs.support.arrays import Floats, Ints, Matrix, with_values
 
 Estimate = Callable[[Floats, float], LogTable]  # from word counts and alpha
@@ -48,18 +48,19 @@ def mistakes(arguments: list[str], options: Options) -> Iterator[Mistake]:
         return [spam.percent(confusion) for result in results for confusion in result]
 
     def denominator(added: float) -> Estimate:
-        return lambda n, alpha: known_word_table(
+        return lambda n, alpha: LogTable(
             (n + alpha) / (n.sum(axis=1, keepdims=True) + added * alpha)
         )
 
     def by_documents(n: Floats, alpha: float) -> LogTable:
-        return known_word_table((n + alpha) / (model.class_counts_[:, None] + n.shape[1] * alpha))
+        return LogTable((n + alpha) / (model.class_counts_[:, None] + n.shape[1] * alpha))
 
     def zeros_skipped(n: Floats, alpha: float) -> LogTable:
-        return LogTable(smoothed_shares(n, alpha), ignored=np.ones(n.shape[1], bool))
+        shares = smoothed_shares(n, alpha)
+        return LogTable(np.where(shares > 0, shares, 1))
 
     def unseen_dropped(n: Floats, alpha: float) -> LogTable:
-        return known_word_table(smoothed_shares(n, alpha) * n.any(axis=0))
+        return LogTable(smoothed_shares(n, alpha) * n.any(axis=0))
 
     variants: list[tuple[str, Callable[[], list[float]]]] = [
         ("fractions for percent", lambda: [value / 100 for value in percents()]),
@@ -68,7 +69,9 @@ def mistakes(arguments: list[str], options: Options) -> Iterator[Mistake]:
         ("the prior left out", lambda: percents(prior=0.0)),
         (
             "unseen words not ignored",
-            lambda: percents(lambda n, alpha: LogTable(smoothed_shares(n, alpha))),
+            lambda: percents(
+                lambda n, alpha: LogTable(smoothed_shares(n, alpha), ignore_impossible=False)
+            ),
         ),
         (
             "unseen words ignored, though smoothing gives them a probability",

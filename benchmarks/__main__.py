@@ -1,0 +1,144 @@
+"""MLLABS_DATA=FOLDER python3 -m benchmarks [WORD ...] runs the rows whose names have a WORD.
+
+It prints a Markdown table, and exits with 1 if any answers disagree. It needs Linux or macOS.
+"""
+
+import json
+import os
+import platform
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from importlib import metadata
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks.rows import ROOT, Command, Row, all_rows, command
+
+PACKAGES = (
+    "numpy",
+    "scipy",
+    "numba",
+    "pyarrow",
+    "scikit-learn",
+    "scikit-learn-intelex",
+    "faiss-cpu",
+    "pandas",
+)
+ROUNDS, ROUND_SECONDS = 25, 15
+
+
+class Run(NamedTuple):
+    seconds: float
+    megabytes: float
+    answer: list[float]
+
+
+def output_of(arguments: Command, folder: Path, cold: bool = False) -> tuple[str, float, float]:
+    """Standard output, wall time and peak memory. This process stays small, since a child's
+    peak starts from its parent's."""
+    environment = os.environ | {
+        "PYTHONPATH": os.pathsep.join([str(ROOT / "lib"), str(ROOT)]),
+        "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]),
+    }
+    if cold:
+        environment["NUMBA_CACHE_DIR"] = tempfile.mkdtemp(dir=folder)
+    with tempfile.TemporaryFile("w+") as output:
+        started = time.perf_counter()
+        child = subprocess.Popen(arguments, stdout=output, cwd=folder, env=environment)
+        _, child.returncode, usage = os.wait4(child.pid, 0)
+        seconds = time.perf_counter() - started
+        if child.returncode:
+            raise SystemExit(f"failed: {' '.join(arguments)}")
+        output.seek(0)
+        return output.read(), seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def measure(arguments: Command, folder: Path, cold: bool) -> Run:
+    text, seconds, megabytes = output_of(arguments, folder, cold)
+    if text.startswith("{"):
+        report = json.loads(text)
+        return Run(report["seconds"], megabytes, report["answer"])
+    return Run(seconds, megabytes, [float(found) for found in re.findall(r"Accuracy: (\S+)", text)])
+
+
+def race(row: Row, folder: Path) -> dict[str, Run]:
+    """Each contender's best run. They take turns, so that a slow spell hits them alike."""
+    contenders = {"mllabs": row.ours} | row.peers
+    if "sklearnex" in contenders and not version("scikit-learn-intelex"):
+        del contenders["sklearnex"]
+    runs: dict[str, list[Run]] = {name: [] for name in contenders}
+    started = time.monotonic()
+    for done in range(ROUNDS):
+        if (
+            done >= (1 if "benchmarks.fits" in row.ours else 3)
+            and time.monotonic() - started > ROUND_SECONDS
+        ):
+            break
+        for name, arguments in contenders.items():
+            runs[name].append(measure(arguments, folder, row.cold))
+    return {name: min(each) for name, each in runs.items()}
+
+
+def agree(ours: list[float], theirs: list[float], tolerance: float) -> bool:
+    return len(ours) == len(theirs) > 0 and all(
+        abs(a - b) <= tolerance * max(1, abs(a)) for a, b in zip(ours, theirs, strict=True)
+    )
+
+
+def version(package: str) -> str | None:
+    try:
+        return f"{package} {metadata.version(package)}"
+    except metadata.PackageNotFoundError:
+        return None
+
+
+def report(row: Row, runs: dict[str, Run]) -> bool:
+    ours = runs.pop("mllabs")
+    ratio = min(runs.values()).seconds / ours.seconds
+    same = row.tolerance is None or all(
+        agree(ours.answer, r.answer, row.tolerance) for r in runs.values()
+    )
+    peers = "; ".join(
+        f"{name} {run.seconds:.3g} s, {run.megabytes:.0f} MB" for name, run in runs.items()
+    )
+    target = (
+        "none"
+        if row.target is None
+        else f"{row.target:.2g}x" + " **missed**" * (ratio < row.target)
+    )
+    cells = (
+        row.name,
+        f"{ours.seconds:.3g} s, {ours.megabytes:.0f} MB",
+        peers,
+        f"{ratio:.2f}x",
+        target,
+    )
+    print(f"| {' | '.join(cells)}{'' if same else ' **answers differ**'} |", flush=True)
+    return same
+
+
+def main(words: list[str]) -> int:
+    if "MLLABS_DATA" not in os.environ:
+        raise SystemExit(
+            "Set MLLABS_DATA to the folder that holds the courses' input/; see docs/data.md"
+        )
+    print(f"Python {platform.python_version()}, {', '.join(filter(None, map(version, PACKAGES)))}")
+    print(f"{platform.system()} on {platform.machine()}, {os.cpu_count()} cores\n")
+    print("| work | mllabs | peers | ratio to the fastest | target |\n|---|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "input").symlink_to(Path(os.environ["MLLABS_DATA"], "input").resolve())
+        trace, _, _ = output_of(command("lab", "LR", "phoneme", "0.02", "--trace"), folder)
+        epochs = int(trace.split("\n\n")[0].splitlines()[-1].split()[0])
+        rows = [row for row in all_rows(epochs) if any(word in row.name for word in words or [""])]
+        if any("evaluate" in row.name for row in rows):
+            output_of([sys.executable, "-m", "benchmarks.synthetic"], folder)
+        agreements = [report(row, race(row, folder)) for row in rows]
+    return 0 if all(agreements) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
