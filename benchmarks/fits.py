@@ -104,7 +104,7 @@ def sgd(contender: str) -> Job:
 
 
 def converged(classes: int, contender: str) -> Job:
-    """The answer is the regularised loss. Columns are mixed, so that they correlate as real ones do."""
+    """The answer is the regularised loss. Columns are mixed, to correlate as real ones do."""
     X, y = blobs(200_000, 50, classes)
     X = X @ (np.eye(50) + np.random.default_rng(1).normal(0, 0.1, (50, 50)))
     if contender == OURS:

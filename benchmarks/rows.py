@@ -26,7 +26,10 @@ def command(*arguments: str) -> Command:
 
 
 def peer(name: str, *arguments: str) -> dict[str, Command]:
-    return {"scikit-learn script": script(f"benchmarks/peers/{name}.py", *arguments)}
+    """scikit-learn loads pandas wherever it is installed, so peers that need none do not see it."""
+    hide = "" if "".join(arguments).endswith(".csv") else "sys.path.insert(0, 'no_pandas'); "
+    program = f"import sys; {hide}import benchmarks.peers.{name}"
+    return {"scikit-learn script": [sys.executable, "-c", program, *arguments]}
 
 
 def fit(name: str, work: str, target: float, *peers: str, tolerance: float = 1e-6) -> Row:

@@ -22,12 +22,12 @@ def categories(rows: int, width: int, classes: int) -> tuple[Any, Any]:
 
 def word_counts(rows: int, words: int, classes: int) -> tuple[Any, Any]:
     """Twenty Zipf-distributed words a row, shifted by class."""
-    from scipy.sparse import csr_matrix
+    from scipy.sparse import csr_array
 
     rng = np.random.default_rng(0)
     y = rng.integers(classes, size=rows)
     columns = ((words ** rng.random((rows, 20))).astype(int) + y[:, None]) % words
-    X = csr_matrix((np.ones(rows * 20), columns.ravel(), np.arange(rows + 1) * 20), (rows, words))
+    X = csr_array((np.ones(rows * 20), columns.ravel(), np.arange(rows + 1) * 20), (rows, words))
     X.sum_duplicates()
     return X, y
 

@@ -26,7 +26,7 @@ def load_vocab(path: PathLike) -> dict[int, str]:
 
 def load_docs(features: PathLike, labels: PathLike) -> tuple[list[Document], list[int]]:
     documents = enron.read_documents(Path(features))
-    pairs = list(zip(documents.words.tolist(), documents.counts.tolist(), strict=True))
+    pairs = list(zip(documents.words.tolist(), documents.counts.astype(int).tolist(), strict=True))
     X: list[Document] = [pairs[start:stop] for start, stop in pairwise(documents.starts.tolist())]
     return X, enron.read_labels(Path(labels), documents.ids).tolist()
 

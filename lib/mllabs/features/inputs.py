@@ -9,7 +9,7 @@ from mllabs.features.schema import MatrixSchema, Parts, TableSchema, largest_cod
 from mllabs.parsers.dataset import Features
 from mllabs.parsers.frames import table_of_frame, table_of_rows
 from mllabs.parsers.table import Table
-from mllabs.support.arrays import csr, dense, is_sparse
+from mllabs.support.arrays import as_csr, dense, is_sparse
 from mllabs.support.errors import DataError
 
 Schema = TableSchema | MatrixSchema
@@ -21,7 +21,7 @@ def as_features(X: Any) -> tuple[Features, bool]:
     if isinstance(X, Table):
         return X, False
     if is_sparse(X):
-        return csr(X.reshape(1, -1) if X.ndim == 1 else X), X.ndim == 1
+        return as_csr(X.reshape(1, -1) if X.ndim == 1 else X), X.ndim == 1
     if isinstance(X, dict) or (hasattr(X, "index") and hasattr(X, "to_dict") and X.ndim == 1):
         row = dict(X)  # one example with named cells
         table = table_of_rows(np.array([list(row.values())], object))
@@ -47,7 +47,7 @@ def fit_schema(X: Features, categorical: bool | Sequence[int] = False) -> Schema
     """`categorical` marks columns of numbers as categories: all of them, or these positions."""
     width = X.shape[1]
     positions = range(width * categorical) if isinstance(categorical, bool) else categorical
-    if not set(positions) <= set(range(width)):
+    if not all(position in range(width) for position in positions):
         raise DataError(f"`categorical` must list column positions from 0 to {width - 1}")
     if isinstance(X, Table):
         return TableSchema.fit(X, positions)

@@ -83,22 +83,28 @@ class LogTable:
     def __init__(self, probabilities: Floats, ignore_impossible: bool = True) -> None:
         """A column that is 0 in every class favours none, and by default is ignored."""
         zero = probabilities == 0
-        self.logs = np.log(probabilities + zero)
-        self.zeros = zero & ~zero.all(axis=0) if ignore_impossible else zero
-        self.any_zero = bool(self.zeros.any())
+        self.any_zero = bool(zero.any())
+        self.logs = np.log(probabilities + zero if self.any_zero else probabilities)
+        self.zeros = zero & ~zero.all(axis=0) if self.any_zero and ignore_impossible else zero
+
+    @cached_property
+    def _logs_by_column(self) -> Floats:
+        return np.asfortranarray(self.logs)  # the order that `products` would copy them into
 
     def weights(self) -> Floats:
         return np.asarray(self.logs + LOG_ZERO * self.zeros)
 
     def weighted_sums(self, X: Matrix) -> Floats:
         """(n, K): Σ_j x_j log p_kj."""
-        sums = products(X, self.logs)
+        sums = products(X, self._logs_by_column)
         return sums + LOG_ZERO * products(X, self.zeros * 1.0) if self.any_zero else sums
 
 
 def products(X: Matrix, table: Floats) -> Floats:
     """(n, K): X tableᵀ, with each class's column contiguous."""
     columns = np.ascontiguousarray(table.T)
+    if X.shape[0] < 2000:
+        return np.asarray(X @ columns)
     sums = np.empty((len(table), X.shape[0])).T
 
     def fill(rows: slice) -> None:

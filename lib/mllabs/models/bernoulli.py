@@ -62,7 +62,7 @@ class BernoulliNaiveBayes(BayesClassifier):
 
     def _share_of_class(self, counts: Floats) -> Floats:
         halves = self.class_counts_[:, None] / 2 + self.smoothing  # halved, so nothing overflows
-        return np.asarray((counts + self.smoothing) / np.where(halves > 0, halves, 1) / 2)
+        return np.asarray((counts + self.smoothing) / np.where(halves > 0, halves, 1) * 0.5)
 
     @cached_property
     def _tables(self) -> tuple[LogTable, LogTable]:
@@ -73,7 +73,7 @@ class BernoulliNaiveBayes(BayesClassifier):
 
     @cached_property
     def _log_odds(self) -> Floats:
-        return np.asarray(self._tables[0].logs - self._tables[1].logs)
+        return np.asfortranarray(self._tables[0].logs - self._tables[1].logs)
 
     @cached_property
     def _all_absent(self) -> Floats:

@@ -75,7 +75,7 @@ class LogisticRegression(LinearClassifier):
             yield
 
     def _cost(self, X: Floats, y: Ints) -> float:
-        return float(summed_loss(self.theta_, X, y, self._binary))
+        return summed_loss(self.theta_, X, y, self._binary)
 
     def _settled(self, costs: list[float]) -> bool:
         return abs(costs[-1] - costs[-2]) < self.tolerance

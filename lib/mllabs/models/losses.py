@@ -45,12 +45,17 @@ def class_weights(theta: Floats, classes: int) -> Floats:
     return np.pad(theta[:, :-1], [(classes - len(theta), 0), (0, 0)])
 
 
+def _logistic_loss(scores: Floats, y: Ints) -> tuple[Floats, Floats]:
+    """Σ log(1 + e^s) - y s, written with e^-|s|, which cannot overflow and is returned too."""
+    small = np.exp(-abs(scores))
+    return (np.log1p(small) + (np.maximum(scores, 0) - y * scores)).sum(), small
+
+
 def loss_and_errors(scores: Floats, y: Ints, binary: bool) -> tuple[Floats, Floats]:
     """The summed loss, and p - e[y] in the shape of the scores, which are overwritten."""
     if binary:
-        small = np.exp(-abs(scores))
-        loss = np.log1p(small) + (np.maximum(scores, 0) - y * scores)
-        return loss.sum(axis=(-2, -1)), np.where(scores > 0, 1, small) / (1 + small) - y
+        loss, small = _logistic_loss(scores, y)
+        return loss, np.where(scores > 0, 1, small) / (1 + small) - y
     targets = y == np.arange(scores.shape[-2])[:, None]
     scores -= scores.max(axis=-2, keepdims=True)
     true_scores = np.einsum("...kn,kn->...", scores, targets)
@@ -61,11 +66,13 @@ def loss_and_errors(scores: Floats, y: Ints, binary: bool) -> tuple[Floats, Floa
     return np.log(totals).sum(axis=(-2, -1)) - true_scores, probabilities
 
 
-def summed_loss(theta: Floats, X: Matrix, y: Ints, binary: bool = False) -> Floats:
-    def block_loss(rows: slice) -> Floats:
-        return loss_and_errors(linear_scores(theta, row_range(X, rows)), y[rows], binary)[0]
+def summed_loss(theta: Floats, X: Floats, y: Ints, binary: bool = False) -> float:
+    def block_loss(rows: slice) -> float:
+        if binary:
+            return float(_logistic_loss(X[rows] @ theta[0, :-1] + theta[0, -1], y[rows])[0])
+        return float(loss_and_errors(linear_scores(theta, X[rows]), y[rows], binary)[0])
 
-    return np.asarray(sum(over_blocks(block_loss, *_blocking(theta, X))))
+    return sum(over_blocks(block_loss, len(X), X.shape[1] + len(theta), 4 * BLOCK_CELLS))
 
 
 def loss_and_gradient(
@@ -79,13 +86,9 @@ def loss_and_gradient(
         errors = errors.reshape(-1, block.shape[0])
         return loss, np.column_stack([errors @ block, errors.sum(axis=1)]).reshape(theta.shape)
 
-    losses, gradients = zip(*over_blocks(block_terms, *_blocking(theta, X)), strict=True)
+    width, cells = row_width(X) + theta.size // theta.shape[-1], 4 * max(BLOCK_CELLS, theta.size)
+    losses, gradients = zip(*over_blocks(block_terms, len(y), width, cells), strict=True)
     return np.asarray(sum(losses)), np.asarray(sum(gradients))
-
-
-def _blocking(theta: Floats, X: Matrix) -> tuple[int, int, int]:
-    width = row_width(X) + theta.size // theta.shape[-1]
-    return X.shape[0], width, max(4 * BLOCK_CELLS, 4 * theta.size)
 
 
 def mean_cross_entropy(targets: Floats, probabilities: Floats) -> float:

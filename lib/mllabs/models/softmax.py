@@ -75,7 +75,7 @@ class SoftmaxRegression(LinearClassifier):
             costs.append(float(descent.cost[0]))
             stopped = bool(stalls(costs[-1], costs[-2], self.tolerance))
             if self.early_stopping and math.isfinite(costs[-1]):
-                loss = float(summed_loss(descent.theta[0], X_held, y_held)) / len(y_held)
+                loss = summed_loss(descent.theta[0], X_held, y_held) / len(y_held)
                 self.validation_losses_.append(loss)
                 lowest = min(lowest, loss)
             if not self.validation_losses_ or self.validation_losses_[-1] == lowest:

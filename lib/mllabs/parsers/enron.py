@@ -5,14 +5,17 @@ A document is its id on one line, then a line `word_id count` for each word, the
 
 import codecs
 import re
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from mllabs.parsers.text import read_bytes
 from mllabs.support import limits
-from mllabs.support.arrays import Ints, Matrix, csr
+from mllabs.support.arrays import Floats, Ints, Matrix, csr
 from mllabs.support.errors import FileError, quoted
 from mllabs.support.parallel import in_parallel
 
@@ -24,17 +27,21 @@ FILES = [
 ]
 
 _DIGITS = b"0123456789"
+_PIECE_BYTES = 2**19
 _LARGEST = 10**15  # exact as a float, and far from where parsing saturates
-_END = -1  # stands for `#` among the numbers
 
 
 class Documents(NamedTuple):
-    """Document i has words[starts[i]:starts[i + 1]], with the counts beside them."""
+    """The words of all documents in a row, with the counts beside them."""
 
     ids: Ints
-    starts: Ints
+    lengths: Ints
     words: Ints
-    counts: Ints
+    counts: Floats
+
+    @property
+    def starts(self) -> Ints:
+        return np.append(0, self.lengths.cumsum())
 
 
 class Split(NamedTuple):
@@ -45,13 +52,16 @@ class Split(NamedTuple):
 def read_corpus(folder: Path) -> list[Split]:
     """The training, validation and test splits."""
     paths = [folder / f"{split}_features.txt" for split in SPLITS]
-    known = np.sort(_vocabulary_ids(folder / VOCABULARY))
+
+    def read_the_rest() -> Ints:
+        import_module("scipy.sparse")  # as slow as the parsing, which lets other threads run
+        return np.sort(_vocabulary_ids(folder / VOCABULARY))
+
+    jobs: list[Callable[[], Any]] = [read_the_rest, *(partial(read_documents, p) for p in paths)]
+    known, *parsed = in_parallel(lambda job: job(), jobs)
     splits = []
-    for split, path, documents in zip(
-        SPLITS, paths, in_parallel(read_documents, paths), strict=True
-    ):
-        columns = _columns(documents.words, known, path)
-        arrays = documents.counts.astype(float), columns, documents.starts.astype(np.int32)
+    for split, path, documents in zip(SPLITS, paths, parsed, strict=True):
+        arrays = documents.counts, _columns(documents.words, known, path), documents.starts
         labels = read_labels(folder / f"{split}_labels.txt", documents.ids)
         splits.append(Split(csr(arrays, shape=(len(labels), len(known))), labels))
     return splits
@@ -68,9 +78,9 @@ def read_documents(path: Path) -> Documents:
     documents = _parse_clean(_content(path)) or _parse_clean(_cleaned(path))
     if documents is None:
         raise FileError(path, "there is no document")
-    if len(np.unique(documents.ids)) < len(documents.ids):
-        values, uses = np.unique(documents.ids, return_counts=True)
-        raise FileError(path, f"document id {values[uses.argmax()]} is used more than once")
+    ids = np.sort(documents.ids)
+    if len(repeated := ids[1:][ids[1:] == ids[:-1]]):
+        raise FileError(path, f"document id {repeated[0]} is used more than once")
     return documents
 
 
@@ -114,10 +124,13 @@ def _unexpected(path: Path, wanted: str, line: bytes, number: int) -> FileError:
 
 def _vocabulary_ids(path: Path) -> Ints:
     data = b"\n" + _content(path)
-    if stray := re.search(rb"\n(?![ \t]*(?:[0-9]{1,15}(?![^ \t\n])|\n|\Z)).*", data):
-        number = data.count(b"\n", 0, stray.start()) + 1
-        raise _unexpected(path, "a word id and its word", stray[0][1:], number)
-    found = re.findall(rb"\n[ \t]*([0-9]+)", data)
+    found = re.findall(rb"\n([0-9]{1,15}) ", data)
+    if len(found) != data.rstrip().count(b"\n"):  # some line is not plainly `id word`
+        rows = [(number, line) for number, line in enumerate(data.split(b"\n")) if line.strip()]
+        found = [line.split()[0] for _, line in rows]
+        for (number, line), field in zip(rows, found, strict=True):
+            if not _is_whole(field):
+                raise _unexpected(path, "a word id and its word", line, number)
     if not found:
         raise FileError(path, "the vocabulary is empty")
     ids = np.fromstring(b" ".join(found), np.int64, sep=" ")
@@ -129,26 +142,35 @@ def _vocabulary_ids(path: Path) -> Ints:
 
 
 def _parse_clean(data: bytes) -> Documents | None:
-    """All numbers in one call. None unless the text is exactly in the layout."""
+    """None unless the text is exactly in the layout. Small pieces stay in the cache."""
+    pieces, start = [], 0
+    while start < len(data):
+        stop = data.find(b"#\n", start + _PIECE_BYTES) + 2
+        stop = stop if stop > start + 1 else len(data)
+        if (piece := _parse_piece(data[start:stop])) is None:
+            return None
+        pieces.append(piece)
+        start = stop
+    return Documents(*map(np.concatenate, zip(*pieces, strict=True))) if pieces else None
+
+
+def _parse_piece(data: bytes) -> Documents | None:
+    """All its numbers in one call."""
+    # With the digits gone, a document of n words is a line end, n times " \n", and "#\n".
     skeleton = data.translate(None, _DIGITS)
-    if not skeleton.endswith(b"#\n") or skeleton.translate(None, b" \n#"):
+    *bodies, tail = skeleton.split(b"#\n")
+    if tail or not bodies or any(body != b"\n" + b" \n" * (len(body) // 2) for body in bodies):
         return None
-    spaced = data.replace(b"\n#\n", b"\n%d\n" % _END)
-    if b"#" in spaced:
+    lengths = np.array([len(body) // 2 for body in bodies])
+    numbers = np.fromstring(data.replace(b"#", b"0"), np.int64, sep=" ")
+    ends = np.cumsum(2 * lengths + 2) - 1
+    if len(numbers) != ends[-1] + 1 or numbers[ends].any() or numbers.max() >= _LARGEST:
         return None
-    numbers = np.fromstring(spaced, np.int64, sep=" ")
-    ends = np.flatnonzero(numbers == _END)
-    firsts = np.append(0, ends[:-1] + 1)
-    lengths, odd = np.divmod(ends - firsts - 1, 2)
-    if odd.any() or numbers.max() >= _LARGEST:
-        return None
-    # With the digits gone, the spaces and line ends must be just those that these lengths imply.
-    if skeleton != b"".join([b"\n" + b" \n" * length + b"#\n" for length in lengths.tolist()]):
-        return None
-    is_pair = np.ones(len(numbers), bool)
-    is_pair[firsts] = is_pair[ends] = False
-    pairs = numbers[is_pair]
-    return Documents(numbers[firsts], np.append(0, lengths.cumsum()), pairs[::2], pairs[1::2])
+    # A document is [id, word, count, ..., word, count, 0], so words stand at the odd places.
+    is_word = np.ones(len(numbers) // 2, bool)
+    is_word[ends // 2] = False
+    words, counts = numbers[1::2][is_word], numbers[2::2][is_word[:-1]].astype(float)
+    return Documents(numbers[ends - 2 * lengths - 1], lengths, words, counts)
 
 
 def _cleaned(path: Path) -> bytes:
@@ -172,11 +194,11 @@ def _cleaned(path: Path) -> bytes:
 def _columns(words: Ints, known: Ints, path: Path) -> Ints:
     """Each word's position among the sorted ids of the vocabulary."""
     if known[-1] == len(known) - 1 and words.max(initial=0) < len(known):
-        return words.astype(np.int32)
+        return words
     columns = np.searchsorted(known, words).clip(max=len(known) - 1)
     if (outside := known[columns] != words).any():
         word = words[outside.argmax()]
         lines = enumerate(map(bytes.split, _lines(path)), 1)
         number = next(n for n, fields in lines if len(fields) == 2 and int(fields[0]) == word)
         raise FileError(path, f"word id {word} is not in the vocabulary", number)
-    return columns.astype(np.int32)
+    return columns

@@ -234,11 +234,18 @@ def _message_column(names: list[str] | None, body: list[Row]) -> int | None:
 
 
 def _decimal_mark(body: list[Row], separator: str) -> str | None:
-    marks = set()
-    for cell in {cell for row in body for cell in row.cells[:SAMPLE_COLUMNS]}:
-        readable = [mark for mark in ".," if spelling.read_number(cell, mark) is not None]
-        if len(readable) == 1:
-            marks.add(readable[0])
-    if not marks and separator == ";" and any("," in cell for row in body for cell in row.cells):
+    """The one mark that the numbers show, if they agree."""
+    cells = [cell for row in body for cell in row.cells[:SAMPLE_COLUMNS]]
+
+    def only_with(mark: str, other: str, cell: str) -> bool:
+        readings = (spelling.read_number(cell, mark), spelling.read_number(cell, other))
+        return readings[0] is not None and readings[1] is None
+
+    marks = [
+        mark
+        for mark, other in ((".", ","), (",", "."))
+        if any(mark in cell and only_with(mark, other, cell) for cell in cells)
+    ]
+    if not marks and separator == ";" and any("," in cell for cell in cells):
         return ","
-    return marks.pop() if len(marks) == 1 else None
+    return marks[0] if len(marks) == 1 else None

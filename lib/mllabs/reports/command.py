@@ -10,6 +10,7 @@ from contextlib import suppress
 from mllabs.support.errors import DataError, Note, UsageError, printable
 from mllabs.support.optional import advice
 from mllabs.support.progress import bars_wanted
+from mllabs.support.startup import shorten_startup
 
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as shells report SIGINT and SIGPIPE
 
@@ -24,6 +25,7 @@ def run_command(work: Callable[[], int | None], usage: Callable[[], str]) -> int
         warnings.simplefilter("always", Note)
         warnings.showwarning = _note_printer()
         try:
+            shorten_startup()
             status = work() or 0
             print(end="", flush=True)
             return status

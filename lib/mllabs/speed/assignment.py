@@ -14,8 +14,10 @@ from mllabs.features.moments import class_sums
 from mllabs.models.distances import all_distances
 from mllabs.speed.screens import Frame, rounding_margin
 from mllabs.support.arrays import Floats, Ints, squared_norms
-from mllabs.support.parallel import over_blocks
+from mllabs.support.parallel import in_parallel, over_blocks, row_blocks, thread_count
 
+BLOCK_CELLS = 2**19
+WORTH_THREADS = 10**7  # multiplications in a full ranking
 FAR = np.float32(1e36)
 EDGE = 1e12  # coordinates beyond this many typical sizes are left to true distances
 
@@ -53,7 +55,9 @@ class Assignment:
     def __init__(self, points: Points, centers: Floats) -> None:
         self.points, self.centers = points, centers
         self.drift = np.zeros(len(centers))  # the lead that each cluster's points may have lost
-        self.labels, self.safe_until = self._rank(None)
+        self.labels = np.zeros(len(points.X), np.intp)
+        self.safe_until = np.zeros(len(points.X))  # the drift up to which a point stays put
+        self._rank_doubtful()
         self.sizes = np.bincount(self.labels, minlength=len(centers))
         self.sums: Floats | None = None
         self.sums_are_fresh = True
@@ -81,20 +85,8 @@ class Assignment:
         self.drift += (moves + np.where(moves == first, second, first)) * (1 + 1e-6)
         self.drift *= 1 + 1e-15
         self.centers = centers
-        active = np.flatnonzero(self.safe_until <= self.drift.take(self.labels))
-        if 4 * len(active) > 3 * len(self.labels):  # picking them out costs more than it saves
-            labels, self.safe_until = self._rank(None)
-            changed = np.flatnonzero(labels != self.labels)
-            self._reassign(changed, labels[changed])
-        else:
-            labels, self.safe_until[active] = self._rank(active)
-            changed = np.flatnonzero(labels != self.labels.take(active))
-            self._reassign(active[changed], labels[changed])
-        return len(changed) > 0
-
-    def _reassign(self, rows: Ints, joined: Ints) -> None:
-        left, k = self.labels[rows], len(self.centers)
-        self.labels[rows] = joined
+        rows, left = self._rank_doubtful()
+        joined, k = self.labels[rows], len(centers)
         self.sizes += np.bincount(joined, minlength=k) - np.bincount(left, minlength=k)
         if 4 * len(rows) > len(self.labels) or self.points.any_wild:
             self.sums = None
@@ -102,36 +94,44 @@ class Assignment:
             moved = self.points.X.take(rows, axis=0)
             self.sums += class_sums(moved, joined, k) - class_sums(moved, left, k)
             self.sums_are_fresh = False
+        return len(rows) > 0
 
-    def _rank(self, chosen: Ints | None) -> tuple[Ints, Floats]:
-        """The nearest centre of the chosen points, and the drift up to which it stays so."""
-        points, k = self.points, len(self.centers)
-        probes = points.probes(self.centers)
-        center_error = points.margin * probes[:, -2].max() + np.float32(1e-30)
-        tally = np.array([np.arange(k), np.ones(k)], np.float32)
-        count = len(points.X) if chosen is None else len(chosen)
-        labels, safe_until = np.empty(count, np.intp), np.empty(count)
+    def _rank_doubtful(self) -> tuple[Ints, Ints]:
+        """Rank the points whose lead may be gone. Returns those that moved, and where from."""
+        probes = self.points.probes(self.centers)
 
-        def fill(part: slice) -> None:
-            rows = points.rows[part] if chosen is None else points.rows.take(chosen[part], axis=0)
-            distances = probes @ rows.T  # (K, b), each within `error` of the truth
-            error = points.margin * rows[:, -1] + center_error
-            nearest = distances.min(axis=0) + error
-            contends = (distances <= nearest + error).astype(np.float32)
-            winner, contenders = tally @ contends
-            contends *= FAR
-            distances += contends
-            lead = np.sqrt(distances.min(axis=0) - error) - np.sqrt(nearest)
-            labels[part] = winner
-            if points.any_wild or center_error >= points.margin * EDGE**2:
-                contenders[(rows[:, -1] >= EDGE**2) | (probes[:, -2].max() >= EDGE**2)] = k + 1
-            if len(close := np.flatnonzero(contenders > 1)):
-                close_rows = close + part.start if chosen is None else chosen[part][close]
-                labels[part][close] = all_distances(points.X[close_rows], self.centers).argmin(
-                    axis=1
-                )
-                lead[close] = 0
-            safe_until[part] = self.drift.take(labels[part]) + lead
+        def rank_shard(shard: slice) -> list[tuple[Ints, Ints]]:
+            doubtful = self.safe_until[shard] <= self.drift.take(self.labels[shard], mode="clip")
+            rows = np.flatnonzero(doubtful) + shard.start
+            blocks = row_blocks(len(rows), len(probes) + probes.shape[1] // 2, BLOCK_CELLS)
+            return [self._rank(rows[block], probes) for block in blocks]
 
-        over_blocks(fill, count, k + points.rows.shape[1] // 4, cells=2**18)
-        return labels, safe_until
+        n = len(self.labels)
+        threads = thread_count() if n * probes.size > WORTH_THREADS else 1
+        shards = in_parallel(rank_shard, row_blocks(n, 1, -(-n // threads)))
+        rows, left = zip(*(block for shard in shards for block in shard), strict=True)
+        return np.concatenate(rows), np.concatenate(left)
+
+    def _rank(self, rows: Ints, probes: Floats) -> tuple[Ints, Ints]:
+        points, k = self.points, len(probes)
+        placed = points.rows.take(rows, axis=0, mode="clip")
+        norms, largest = np.ascontiguousarray(placed[:, -1]), probes[:, -2].max()
+        distances = probes @ placed.T  # (K, b), each within `error` of the truth
+        error = points.margin * (norms + largest) + np.float32(1e-30)
+        nearest = distances.min(axis=0) + error
+        contends = np.less_equal(distances, nearest + error, out=np.empty_like(distances))
+        winner, contenders = np.array([np.arange(k), np.ones(k)], np.float32) @ contends
+        contends *= FAR
+        distances += contends
+        lead = np.sqrt(distances.min(axis=0) - error) - np.sqrt(nearest)
+        labels, close = winner.astype(np.intp), contenders > 1
+        if points.any_wild or largest >= EDGE**2:
+            close |= np.maximum(norms, largest) >= EDGE**2
+        if len(unsure := np.flatnonzero(close)):
+            labels[unsure] = all_distances(points.X[rows[unsure]], self.centers).argmin(axis=1)
+            lead[unsure] = 0
+        before = self.labels.take(rows, mode="clip")
+        changed = np.flatnonzero(labels != before)
+        self.labels[rows[changed]] = labels[changed]
+        self.safe_until[rows] = self.drift.take(labels, mode="clip") + lead
+        return rows[changed], before[changed]

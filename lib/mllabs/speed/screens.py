@@ -16,11 +16,12 @@ So with η = (4 + 2√p)(d + 4) ε, which is over 1.5 times each total, taking (
 of N and adding η ‖x‖² to r² keeps the computed bound below the computed distance.
 """
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from mllabs.support.arrays import Array, Floats, Matrix, dense, squared_norms
+from mllabs.support.arrays import Array, Floats, Matrix, dense, is_sparse, squared_norms
 from mllabs.support.parallel import over_blocks
 
 SAMPLE_ROWS = 2000
@@ -111,6 +112,19 @@ class SparseScreen:
         if key not in self.tiles:
             self.tiles[key] = self.X[tile].T.tocsr()
         return np.asarray(dense(probes.vectors @ self.tiles[key]) + self.norms[tile])
+
+
+def cheapest_screens_first(X: Matrix) -> Iterator[Screen | SparseScreen]:
+    """Each is tighter than the one before, and is built only when it is asked for."""
+    if is_sparse(X):
+        yield SparseScreen(X)
+        return
+    frame = Frame(X)
+    if (directions := main_directions(X, frame)) is not None:
+        yield Screen(X, frame, np.float32, directions)
+    if rounding_margin(X.shape[1], np.float32) < 0.05:
+        yield Screen(X, frame, np.float32)
+    yield Screen(X, frame, float)
 
 
 def rounding_margin(width: int, dtype: Any, directions: int = 0) -> float:

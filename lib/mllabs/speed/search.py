@@ -6,12 +6,11 @@ little, a tighter and costlier one takes over.
 """
 
 import threading
-from collections.abc import Iterator
 
 import numpy as np
 
 from mllabs.models.distances import nearest_directly, pair_distances
-from mllabs.speed.screens import Frame, Screen, SparseScreen, main_directions, rounding_margin
+from mllabs.speed.screens import Screen, SparseScreen, cheapest_screens_first
 from mllabs.support.arrays import Array, Floats, Ints, Matrix, csr, dense, is_sparse
 from mllabs.support.limits import check_dense
 from mllabs.support.parallel import in_parallel, one_blas_thread, over_blocks, row_blocks
@@ -37,7 +36,7 @@ class NeighborSearch:
 
             self.tree = Tree(self.X)
         self._screens: list[Screen | SparseScreen] = []
-        self._unbuilt, self._lock = self._build_screens(), threading.Lock()
+        self._unbuilt, self._lock = cheapest_screens_first(self.X), threading.Lock()
 
     def nearest(self, queries: Matrix) -> Neighbors:
         m, (n, d) = queries.shape[0], self.X.shape
@@ -75,16 +74,6 @@ class NeighborSearch:
                     self._screens.append(next(self._unbuilt))
         screen = self._screens[level]
         return screen, isinstance(screen, SparseScreen) or screen.dtype is float
-
-    def _build_screens(self) -> Iterator[Screen | SparseScreen]:
-        if is_sparse(self.X):
-            yield SparseScreen(self.X)
-        frame = Frame(self.X)
-        if (directions := main_directions(self.X, frame)) is not None:
-            yield Screen(self.X, frame, np.float32, directions)
-        if rounding_margin(self.X.shape[1], np.float32) < 0.05:
-            yield Screen(self.X, frame, np.float32)
-        yield Screen(self.X, frame, float)
 
     def _sift(self, queries: Matrix, screen: Screen | SparseScreen, last: bool) -> Neighbors | None:
         """The neighbours, or None if this screen lets too many rows through."""

@@ -32,6 +32,11 @@ def csr(*arguments: Any, **options: Any) -> Matrix:
     return csr_array(*arguments, **options)
 
 
+def as_csr(X: Matrix) -> Matrix:
+    """Any sparse matrix as a csr_array, for which * is elementwise."""
+    return X if type(X).__name__ == "csr_array" else csr(X)
+
+
 def with_values(X: Matrix, values: Array) -> Matrix:
     """A sparse matrix with the pattern of X and other stored values."""
     return csr((values, X.indices, X.indptr), shape=X.shape)

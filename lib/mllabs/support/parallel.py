@@ -61,6 +61,8 @@ def over_blocks(
     work: Callable[[slice], Outcome], rows: int, width: int, cells: int = BLOCK_CELLS
 ) -> list[Outcome]:
     """work(block) for each block of rows. A thread takes a run of blocks at a time."""
+    if rows * width <= cells:
+        return [work(slice(0, rows))]
     blocks = row_blocks(rows, width, cells)
     if len(blocks) < 4:
         return [work(block) for block in blocks]
