@@ -15,7 +15,7 @@ from mllabs.reports import pictures
 from mllabs.reports.console import accuracy_line, confusion_table, paragraphs, table
 from mllabs.reports.files import json_text, write_files
 from mllabs.support.arrays import Floats, Ints
-from mllabs.support.errors import UsageError, note
+from mllabs.support.errors import UsageError, note, quoted
 
 FOLDS = 10
 
@@ -43,7 +43,7 @@ def run(options: Namespace) -> None:
     grid = catalog.settings_grid(options)
     examples, source = loading.training_set(options)
     model, (classes, actual) = catalog.default_model(options.model, examples), examples.labels
-    result: dict[str, Any] = {"model": options.model}
+    result: dict[str, Any] = {"model": options.model, "label": source.label if source else "labels"}
     if options.test:
         test = loading.held_out_set(options.test, options, examples, source)
         trained = validation.tuned(model, grid, examples, options.seed)
@@ -70,7 +70,10 @@ def _report(result: dict[str, Any]) -> str:
         if "folds" in result
         else "the test file"
     )
-    lines = [f"{result['model']}, by {method}", accuracy_line(result["confusion"])]
+    lines = [
+        f"{result['model']} predicting {quoted(result['label'])}, by {method}",
+        accuracy_line(result["confusion"]),
+    ]
     lines.append(f"Majority baseline: {result['baseline']:f}")
     if "folds" in result:
         lines.append(

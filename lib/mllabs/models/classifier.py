@@ -56,7 +56,8 @@ class Classifier(Estimator, ABC):
     def predict(self, X: Any) -> Any:
         """The label of one example, or an array of labels for a table of them."""
         rows, single = as_features(X)
-        labels = self.classes_.take(best_class(self._score(self._encoded(rows))))
+        best = best_class(self._score(self._encoded(rows)))
+        labels = self.classes_.take(best)
         return labels.tolist()[0] if single else labels
 
     def predictAll(self, X: Any) -> Array:

@@ -58,7 +58,8 @@ class Cells:
         """A shortcut: all cells as numbers, or None if any needs a closer look."""
         try:
             characters = "".join(self.texts)  # type: ignore[arg-type]  # None raises TypeError
-            if decimal_mark == "," or characters.encode().translate(None, b"0123456789+-.eE "):
+            plain = b"0123456789+-eE " + b"." * (decimal_mark != ",")
+            if characters.encode().translate(None, plain):
                 return None
             return np.array([text or "nan" for text in self.texts], float)
         except (TypeError, ValueError):

@@ -29,8 +29,6 @@ class Examples(NamedTuple):
     def labelled(self, path: object) -> "Examples":
         """Without the rows that have no label."""
         rows = np.flatnonzero(self.labels.codes >= 0)
-        if not len(rows):
-            raise FileError(path, "there is no row of data with a label")
         if missing := len(self.labels.codes) - len(rows):
             note(f"{path}: left out {missing} row{'s' * (missing > 1)} without a label")
         return self.take(rows) if missing else self

@@ -1,5 +1,6 @@
 """CSV, TSV and message files, as people and spreadsheets save them."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,7 +14,7 @@ from mllabs.parsers.rows import read_grid
 from mllabs.parsers.spelling import MISSING, unguard_formula
 from mllabs.parsers.table import Table, numbered_name
 from mllabs.parsers.text import decode, read_bytes
-from mllabs.support.errors import FileError
+from mllabs.support.errors import FileError, note
 
 
 def read_delimited(
@@ -29,6 +30,8 @@ def read_delimited(
         decode(data, path, encoding)  # only messages may hold stray bytes: this names the line
     del data
     text = text.split("\n", layout.first_line - 1)[-1]
+    if not layout.holds_messages:
+        text = _without_totals(text, layout, path)
     grid = read_grid(text, path, layout.dialect, layout.shape, layout.first_line)
     origin = Origin(path, grid.line_of, _tidy, layout.decimal_mark)
     columns = _named_columns(grid.columns, layout, origin, grid.length)
@@ -37,6 +40,17 @@ def read_delimited(
     if layout.names:
         _refuse_repeated_header(columns)
     return Table(columns, grid.length, named=layout.names is not None)
+
+
+def _without_totals(text: str, layout: Layout, path: Path) -> str:
+    """A spreadsheet's last row may add up the others: the word Total, then only numbers."""
+    tail = text[-10_000:]
+    last = tail.rstrip("\n ,;\t").rpartition("\n")[2]
+    found = re.match(r"(?i)\W*((?:grand )?totals?)\b[\W\d]*$", last)
+    if not found or layout.shape.width < 2 or text.count(found[1]) > 1 or "\n" not in text.strip():
+        return text
+    note(f"{path}: the last row is read as a row of totals and skipped")
+    return text[: len(text) - len(tail) + tail.rindex(last)]
 
 
 def _tidy(cell: str) -> str | None:

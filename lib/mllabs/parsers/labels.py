@@ -21,12 +21,37 @@ def read_classes(column: Column, for_training: bool = True) -> Coded:
     present = [value for value in labels.values if not spelling.is_missing_number(value)]
     if column.declared is None and present and all(map(spelling.is_number, present)):
         labels = labels.renamed(lambda text: None if spelling.is_missing_number(text) else text)
+    if not (labels.codes >= 0).any():
+        cause = f"the label {quoted(column.name)} is missing in every row"
+        raise FileError(
+            column.origin.path, cause if len(labels.codes) else "there is no row of data"
+        )
+    if column.declared is None:
+        _question_rare_labels(column, labels, for_training)
     if len(labels.values) > limits.CLASSES:
         cause = f"has {len(labels.values):,} classes, above the limit of {limits.CLASSES:,}"
         raise _not_a_label(column, cause)
     if len(set(map(spelling.match_key, labels.values))) < len(labels.values):
         note(f"{column.origin.path}: the header declares classes that differ only in spelling")
     return labels
+
+
+def _question_rare_labels(column: Column, labels: Coded, for_training: bool) -> None:
+    """A label that hardly any row has may be a slip, or a row of totals."""
+    counts = labels.counts()
+    rare = np.flatnonzero(counts <= max(counts.sum() / 100, 1)).tolist()
+    if rare and column.kind == "numeric":
+        for code in rare:
+            if not spelling.is_number(labels.values[code]):
+                raise column.error(
+                    labels.first_row(code), "is not a number, as the other labels are"
+                )
+    single = [labels.values[code] for code in rare if counts[code] == 1]
+    if single and for_training and counts.sum() >= 10:
+        listed = ", ".join(map(quoted, single[:3])) + f" and {len(single) - 3} more" * (
+            len(single) > 3
+        )
+        note(f"{column.origin.path}: only one row has the label {listed}")
 
 
 def _refuse_continuous(column: Column) -> None:
@@ -52,8 +77,6 @@ def _not_a_label(column: Column, cause: str) -> FileError:
 def held_out_labels(column: Column, classes: list[str]) -> Coded:
     """Test labels over the training classes, followed by any that only the test rows have."""
     labels = read_classes(column, for_training=False)
-    if not (labels.codes >= 0).any():
-        raise FileError(column.origin.path, "there is no row of data with a label")
     classes = list(classes)
     exact = {name: code for code, name in enumerate(classes)}
     loose = {spelling.match_key(name): code for name, code in exact.items()}

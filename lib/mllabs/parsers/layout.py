@@ -186,8 +186,8 @@ def _heads_a_table(row: Row, below: list[Row]) -> bool:
 
 def _has_header(rows: list[Row], path: Path, known_names: Sequence[str]) -> bool:
     first = [cell for cell in rows[0].cells if cell]
-    known = set(map(spelling.match_key, known_names))
-    if 2 * sum(spelling.match_key(cell) in known for cell in first) > len(first):
+    known = set(map(spelling.name_key, known_names))
+    if 2 * sum(spelling.name_key(cell) in known for cell in first) > len(first):
         return True
     votes = _votes(rows[0], rows[1:])
     if votes.words and votes.words + votes.unique > votes.numbers + votes.recurring:
@@ -196,8 +196,10 @@ def _has_header(rows: list[Row], path: Path, known_names: Sequence[str]) -> bool
         if not _counts_up(first, votes, rows[1:]):
             return False
         header = True
-    elif known_names or len(rows) == 1:
+    elif known_names:
         return votes.unique > votes.recurring and len(rows) > 20
+    elif len(rows) == 1:
+        return not any(map(_is_figure, first))
     else:
         header = _all_differ(first) and (votes.unique > votes.recurring or not votes.recurring)
     reading, remedy = ("a header", "--no-header") if header else ("data", "--header")
@@ -246,6 +248,6 @@ def _decimal_mark(body: list[Row], separator: str) -> str | None:
         for mark, other in ((".", ","), (",", "."))
         if any(mark in cell and only_with(mark, other, cell) for cell in cells)
     ]
-    if not marks and separator == ";" and any("," in cell for cell in cells):
+    if not marks and separator == ";":
         return ","
     return marks[0] if len(marks) == 1 else None

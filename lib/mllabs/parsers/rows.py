@@ -111,7 +111,11 @@ def _fit(row: Row, path: Path, dialect: Dialect, shape: Shape) -> list[str]:
     if len(cells) > width and shape.spills:
         return [*cells[: width - 1], dialect.separator.join(cells[width - 1 :])]
     if not shape.fewest <= len(cells) <= width:
-        raise FileError(path, f"expected {shape.fewest} cells, found {found}", row.line)
+        raise FileError(
+            path,
+            f"the row has {found} cell{'s' * (found > 1)}, but the table has {shape.fewest}",
+            row.line,
+        )
     return cells + [""] * (width - len(cells))
 
 

@@ -9,6 +9,7 @@ MISSING = ("", "?")
 MISSING_NUMBER = ("na", "n/a", "nan", "#n/a")  # in any letter case; in a text column, categories
 
 PLAIN_NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+_BARE_NUMBER = frozenset("0123456789+-.e()")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _DATE = (
     r"(?i)(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
@@ -70,17 +71,23 @@ def match_key(text: str) -> str:
     >>> match_key(" Spam") == match_key("SPAM"), match_key("1.0") == match_key("1")
     (True, True)
     """
-    text = " ".join(unicodedata.normalize("NFC", text).casefold().split())
+    text = " ".join(unicodedata.normalize("NFKC", text).casefold().replace("−", "-").split())
+    if text[-2:-1].isalnum():
+        text = text.removesuffix(".")  # as after each label of UCI's adult.test
     # Longer numbers, such as account ids, could round to the same float.
-    if len(text) < 16 and PLAIN_NUMBER.fullmatch(text) and math.isfinite(float(text)):
-        return repr(float(text) + 0.0)
-    return text
+    number = read_number(text) if len(text) < 16 and _BARE_NUMBER.issuperset(text) else None
+    return text if number is None or not math.isfinite(number) else repr(number + 0.0)
+
+
+def name_key(name: str) -> str:
+    """Equal for "Sepal Length", "sepal_length" and "Sepal.Length"."""
+    return match_key(re.sub(r"(?<=\w)[_.-](?=[^\W\d])", " ", name))
 
 
 def natural_order(values: list[str]) -> list[str]:
     """Numbers by value, and words alphabetically whatever their case."""
-    if all(PLAIN_NUMBER.fullmatch(value) for value in values):
-        return sorted(values, key=float)
+    if all(read_number(value) is not None for value in values):
+        return sorted(values, key=lambda value: read_number(value) or 0)
     return sorted(values, key=lambda value: (value.casefold(), value))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from mllabs.parsers.cells import Coded
 from mllabs.parsers.column import Column
-from mllabs.parsers.spelling import match_key
+from mllabs.parsers.spelling import name_key
 from mllabs.support.arrays import Array, Floats, Ints
 
 
@@ -32,8 +32,8 @@ class Table:
         if all(name in exact for name in names):
             return [exact[name] for name in names]
         taken = set(names)
-        loose = {match_key(c.name): c for c in self.columns if c.name not in taken}
-        return [exact.get(name) or loose.get(match_key(name)) for name in names]
+        loose = {name_key(c.name): c for c in self.columns if c.name not in taken}
+        return [exact.get(name) or loose.get(name_key(name)) for name in names]
 
     def with_columns(self, columns: list[Column]) -> "Table":
         return Table(columns, self.length, self.named, self.rows)

@@ -1,0 +1,285 @@
+"""Each catalogued mistake, made by the separate code in students.py, is diagnosed."""
+
+import json
+from importlib import import_module
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy.io import loadmat, savemat
+
+import students
+from helpers import load_json, read_enron, write
+from mllabs.grading.label_files import LabelFile
+from mllabs.grading.mistakes import LabelMistake
+from mllabs.labs.lab import Options
+
+pytestmark = pytest.mark.usefixtures("samples")
+
+
+@pytest.fixture
+def diagnose(mllabs):
+    """`slips` maps each of the student's switches to words of the cause that it should get."""
+
+    def check(call, file, student, slips, elsewhere=()):
+        def hand_in(folder, slip):
+            answer = student(slip)
+            text = json.dumps(answer) if file.endswith("json") else "\n".join(map(str, answer))
+            return write(f"{folder}/{file}", text).parent
+
+        folders = [hand_in(f"class/{number}", slip) for number, slip in enumerate(slips)]
+        outcome = mllabs("grade", hand_in("key", None), *folders, "--lab", call, "--json")
+        assert "notes" not in outcome.json  # the student's right answer is the lab's too
+        found = [submission["files"][0]["causes"] for submission in outcome.json["submissions"]]
+        missed = {
+            slip: causes
+            for (slip, words), causes in zip(slips.items(), found, strict=True)
+            if not any(words in c for c in causes)
+        }
+        assert not missed
+        assert np.median(list(map(len, found))) <= 2  # causes are not handed out freely
+        name, *arguments = [word for word in call.split() if word != "--handout"]
+        catalogue = import_module(f"mllabs.grading.mistakes.{name.lower()}").mistakes(
+            arguments, Options(handout=True)
+        )
+        assert not [
+            m.name
+            for m in catalogue
+            if not any(words in m.name for words in [*slips.values(), *elsewhere])
+        ]
+
+    return check
+
+
+SHARED = "predicting the training rows", "true test labels"
+
+
+def test_naive_bayes(diagnose):
+    rng, values = np.random.default_rng(0), [2, 3, 5, 7, 9]
+
+    def row(label, numbered, blank=0.2):
+        codes = [None if rng.random() < blank else int(rng.integers(size)) for size in values]
+        return [*codes, round(rng.normal(0, 1 + label), 3) if numbered else None, label]
+
+    training = [row(label, True) for label in [0] * 12 + [1] * 12 + [2] * 7 + [3] * 4]
+    test = [*(row(n % 4, n % 2) for n in range(400)), row(0, False, blank=1)]
+    header = "".join(
+        f"@attribute a{j} {{{','.join(map(str, range(size)))}}}\n" for j, size in enumerate(values)
+    )
+    for part, rows in ("train", training), ("test", test):
+        body = "\n".join(",".join("?" if cell is None else str(cell) for cell in r) for r in rows)
+        write(
+            f"input/t_{part}.arff",
+            f"{header}@attribute x real\n@attribute y {{0,1,2,3}}\n@data\n{body}",
+        )
+    slips = {
+        "no smoothing": "no Laplace smoothing",
+        "zeros skipped": "zero counts skipped",
+        "+0": "N_k alone",
+        "+1": "N_k + 1",
+        "+2": "N_k + 2",
+        "+classes": "number of classes",
+        "+features": "number of features",
+        "+rows": "number of rows",
+        "all rows": "all training rows",
+        "missing counted": "missing cells",
+        "no prior": "prior left out",
+        "plain prior": "prior not smoothed",
+        "added": "probabilities added",
+        "deviation": "standard deviation",
+        "lowest": "lowest score",
+        "last tie": "ties to the last",
+        "training rows": SHARED[0],
+        "true labels": SHARED[1],
+    }
+    diagnose(
+        "NB t",
+        "t.labels",
+        lambda slip: students.naive_bayes(training, test, values, 4, slip),
+        slips,
+    )
+
+
+def test_logistic(diagnose):
+    rng = np.random.default_rng(5)
+    X, test = rng.normal(1, 1, (10, 2)).round(3), rng.normal(1, 2, (3000, 2)).round(3)
+    y = (X @ [1, -0.5] > 0.6).astype(int)
+    for part, rows, labels in ("train", X, y), ("test", test, np.arange(3000) % 2):
+        write(
+            f"input/t_{part}.csv",
+            "".join(f"{a},{b},{k}\n" for (a, b), k in zip(rows, labels, strict=True)),
+        )
+    slips = {
+        "no bias": "no bias term",
+        "mean cost": "mean for summed cost",
+        "small step": "step divided",
+        1: "one epoch",
+        100: "after 100 epochs",
+        1000: "after 1000 epochs",
+        "batch": "batch descent",
+        "threshold": "with 0.5",
+        "sign": "classes swapped",
+        "no abs": "no absolute value",
+    }
+    diagnose(
+        "LR t 3 --handout",
+        "t.labels",
+        lambda slip: students.logistic(X, y, test, 3, slip),
+        slips,
+        [*SHARED, "other recipe"],
+    )
+
+
+def test_the_handouts_recipe_against_a_default_key(mllabs):
+    mllabs("lab", "LR", "phoneme", "0.02", "--handout").ok()
+    Path("outputLR").rename("student")
+    mllabs("lab", "LR", "phoneme", "0.02").ok()
+    assert (
+        "the other recipe: in file order"
+        in mllabs("grade", "outputLR", "student", "--lab", "LR phoneme 0.02").out
+    )
+
+
+UNSMOOTHED = {
+    "fractions": "fractions for percent",
+    "errors": "error rates",
+    "ties to ham": "ties to ham",
+    "no prior": "prior left out",
+    "unseen kept": "unseen words not ignored",
+    "zeros skipped": "log 0 taken as 0",
+    "presence": "presence for counts",
+    "presence in training": "in training",
+    "presence in prediction": "in prediction",
+    "documents": "number of documents",
+}
+SMOOTHED = {
+    "unseen dropped": "unseen words ignored, though",
+    "alpha unused": "alpha is not used",
+    "add one": "add-one",
+    "alpha not added": "not added",
+    "alpha once": "added once",
+}
+
+
+@pytest.mark.parametrize(
+    ("alphas", "file", "slips"), [([], "nb1.json", UNSMOOTHED), ([0.3, 20], "nb2.json", SMOOTHED)]
+)
+def test_spam(diagnose, alphas, file, slips):
+    rng, splits = np.random.default_rng(0), []
+    for split, size in ("train", 30), ("val", 300), ("sampled_test", 300):
+        labels = rng.random(size) < 0.35
+        documents = [
+            {int(rng.geometric(0.06) + label) % 60: rng.integers(1, 4) for _ in range(3)}
+            for label in labels
+        ]
+        write(
+            f"input/t/{split}_labels.txt",
+            "".join(f"{n} {label:d}\n" for n, label in enumerate(labels)),
+        )
+        write(
+            f"input/t/{split}_features.txt",
+            "".join(
+                f"{n}\n" + "".join(f"{w} {c}\n" for w, c in d.items()) + "#\n"
+                for n, d in enumerate(documents)
+            ),
+        )
+        splits.append(read_enron("input/t", split))
+    write("input/t/ind_to_vocab.txt", "".join(f"{n} w{n}\n" for n in range(60)))
+    call, everything = " ".join(["spam t", *map(str, alphas)]), (UNSMOOTHED | SMOOTHED).values()
+    diagnose(
+        call, file, lambda slip: students.spam(splits, 60, alphas or [0], slip), slips, everything
+    )
+
+
+def test_neighbors(diagnose):
+    rng = np.random.default_rng(0)
+    X, y = 50 * rng.integers(6, size=(400, 5)).astype(np.uint8), rng.integers(4, size=400)
+    savemat(
+        "input/t.mat",
+        {"data": X[:200], "labels": y[:200], "testdata": X[200:], "testlabels": y[200:]},
+    )
+    slips = {
+        "wrapped": "uint8 overflow in distances: in the differences",
+        "wrapped squares": "their squares",
+        "wrapped products": "norms and products",
+        "no norms": "norms left out",
+        "no factor": "factor 2",
+        "manhattan": "Manhattan",
+        "farthest": "farthest",
+        "last tie": "ties to the highest",
+        "index": "index written",
+    }
+    diagnose(
+        "knn t",
+        "t.labels",
+        lambda slip: students.neighbor(X[:200], y[:200], X[200:], slip),
+        slips,
+        SHARED,
+    )
+
+
+def test_news(diagnose):
+    file = loadmat("input/mail.mat")
+    X, test = (file[name].toarray()[:, 100:400] for name in ("data", "testdata"))
+    savemat(
+        "input/t.mat",
+        {"data": X, "labels": file["labels"], "testdata": test, "testlabels": file["testlabels"]},
+    )
+    slips = {
+        "no smoothing": "no Laplace",
+        "+1": "N_k + 1",
+        "+classes": "number of classes",
+        "+words": "number of words",
+        "no prior": "prior left out",
+        "present only": "absent words",
+        "multinomial": "multinomial",
+        "positions": "positions",
+    }
+    diagnose(
+        "news t",
+        "t.labels",
+        lambda slip: students.bernoulli(X, file["labels"].ravel(), test, slip),
+        slips,
+        SHARED,
+    )
+
+
+def test_kmeans(diagnose):
+    datasets = {name: load_json(f"input/hw4_{name}.json") for name in ("blob", "circle")}
+    slips = {
+        "first sample": "first sample",
+        "third sample": "third sample",
+        "first points": "first K points",
+        "seeded once": "seeded once",
+        "numpy": "NumPy",
+        "any centre": "any centre",
+        "manhattan": "Manhattan",
+        1: "first iteration",
+        **{n: f"after {n} iterations" for n in (2, 3, 5, 10)},
+    }
+    diagnose("kmeans", "kmeans.json", lambda slip: students.kmeans(datasets, slip), slips)
+
+
+def test_mixture(diagnose):
+    X = np.array(load_json("input/hw4_blob.json"))
+    slips = {
+        "fixed weights": "weights never",
+        "fixed covariances": "covariances never",
+        "no root": "square root",
+        "old means": "old means",
+        "diagonal": "diagonal",
+        "means first": "all means",
+        **{n: f"{n} EM" for n in (1, 10, 50, 99, 101)},
+    }
+    diagnose("gmm", "gmm.json", lambda slip: students.mixture(X, slip), slips)
+
+
+def test_a_costly_variant_is_ruled_out_on_the_first_rows():
+    asked = []
+    mistake = LabelMistake(
+        "m", 1000, lambda rows: asked.append(rows) or ["1"] * (rows.stop - rows.start), costly=True
+    )
+    assert not mistake.reproduces(LabelFile("0\n" * 999 + "0"), 0) and asked == [slice(0, 8)]
+    assert not mistake.reproduces(LabelFile("1\n" * 999 + "0"), 0)
+    assert mistake.reproduces(LabelFile("1\n" * 999 + "1"), 0)
+    assert sum(rows.stop - rows.start for rows in asked) == 1000

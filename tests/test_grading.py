@@ -1,0 +1,216 @@
+"""mllabs grade, apart from diagnosis."""
+
+import csv
+import json
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from helpers import ROOT, load_json, write
+from mllabs.grading.json_files import first_difference
+from mllabs.grading.mistakes import nb
+from mllabs.support import limits
+
+KEY = "0\n1\n1\n0\n1\n"
+CLUSTERS = {
+    "mu": {"run": [[0.0, 1.0], [5.0, 5.0], [9.0, 0.0]]},
+    "cov": {"run": [[1, 0, 0, 1], [2, 0, 0, 2], [3, 0, 0, 3]]},
+    "clusters": {"run": {"1": [[0, 0], [0, 2]], "2": [[5, 5]], "3": [[9, 0]]}},
+}
+
+
+@pytest.fixture
+def grade(mllabs):
+    def run(key, submitted, *options, suffix=".labels"):
+        outcome = mllabs(
+            "grade",
+            write("key" + suffix, key),
+            write("mine" + suffix, submitted),
+            "--json",
+            *options,
+        )
+        (verdict,) = outcome.json["submissions"][0]["files"]
+        assert outcome.status == (not verdict["passed"])
+        return verdict
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        KEY.replace("\n", "\r\n"),
+        "\ufeff" + KEY + "\n \n",
+        KEY.replace("\n", ".0\r"),
+        KEY.replace("\n", ".000000000000000000e+00 \n"),
+    ],
+)
+def test_labels_compare_as_values(grade, text):
+    assert grade(KEY, text)["passed"]
+
+
+@pytest.mark.parametrize(
+    ("text", "phrases"),
+    [
+        (
+            "0\n1\n0\n0\n1\n",
+            ["4 of 5 labels agree (80.0%)", "row 3: expected '1', found '0'", " 1|  1  2"],
+        ),
+        (KEY + "1\n", ["wrong length: 6 labels, where the key has 5"]),
+        ("0\n\n1\n1\n0\n1\n", ["wrong length"]),
+        (KEY.replace("0", "-1"), ["consistent renaming", "'-1' for '0'"]),
+        ("\n", ["empty"]),
+        (KEY.encode("utf-16"), ["not UTF-8"]),
+    ],
+)
+def test_label_mismatches_are_explained(grade, text, phrases):
+    verdict = grade(KEY, text)
+    assert not verdict["passed"] and all(phrase in verdict["message"] for phrase in phrases)
+
+
+def test_min_agreement(grade):
+    assert [grade(KEY, "0\n1\n0\n0\n1\n", "--min-agreement", a)["passed"] for a in (0.8, 0.81)] == [
+        True,
+        False,
+    ]
+    assert not grade(KEY, KEY.replace("0", "-1"), "--min-agreement", 0.5)["passed"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('{"b": true, "a": [1.0000001, 99]}', "matches"),
+        ('{"a": [1, 99.00001], "b": true}', "$.a[1]: expected 99, found 99.00001"),
+        ('{"a": [1, NaN], "b": true}', "$.a[1]: expected 99, found nan"),
+        ('{"a": [true, 99], "b": true}', "$.a[0]: expected 1, found true or false"),
+        ('{"a": [1, 1' + "0" * 400 + '], "b": true}', "found a huge number"),
+        ('{"a": [1], "b": true}', "$.a: expected 2 items, found 1"),
+        ('{"a": [1, 99]}', "$.b is missing"),
+        ("[" * 100_000, "nests too deeply"),
+        ("{", "not valid JSON"),
+    ],
+    ids=range(9),
+)
+def test_json(grade, text, message):
+    verdict = grade('{"a": [1, 99], "b": true}', text, suffix=".json")
+    assert message in verdict["message"] and verdict["passed"] == (message == "matches")
+
+
+@given(
+    st.permutations(range(3)),
+    st.permutations(range(3)),
+    st.sampled_from(["cov", "clusters"]),
+    st.integers(0, 1),
+)
+def test_only_a_consistent_renumbering_matches(order, other, part, first):
+    def renumbered(name, order):
+        entries = CLUSTERS[name]["run"]
+        if name != "clusters":
+            return {"run": [entries[k] for k in order]}
+        return {"run": {str(first + n): entries[str(k + 1)][::-1] for n, k in enumerate(order)}}
+
+    submitted = {name: renumbered(name, other if name == part else order) for name in CLUSTERS}
+    assert (first_difference(CLUSTERS, submitted, 1e-6) is None) == (order == other)
+
+
+values = st.recursive(
+    st.none() | st.floats() | st.integers(),
+    lambda inner: (
+        st.lists(inner, max_size=3)
+        | st.dictionaries(st.sampled_from(["1", "2", "3", "run"]), inner)
+    ),
+    max_leaves=9,
+)
+
+
+@given(st.sampled_from(list(CLUSTERS)), values)
+def test_any_wrong_part_is_a_difference(part, value):
+    assert first_difference(CLUSTERS, CLUSTERS | {part: {"run": value}}, 1e-6).startswith("$.")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs links and any file name")
+def test_a_class_with_bad_submissions(mllabs, monkeypatch):
+    monkeypatch.setattr(limits, "SUBMISSION_BYTES", 1000)
+    write("key/a.labels", KEY)
+    students = {
+        "good": KEY,
+        "=cmd()": "\x1b[2J\n\x9b1\n\u202e\n0\n1\n",
+        "huge": KEY * 200,
+        "\x1b[31m": b"\xff\0",
+    }
+    for name, content in students.items():
+        write(f"class/{name}/outputNB/a.labels", content)
+    write("class/none/run.py", "open('ran', 'w')")
+    Path("class/link").mkdir()
+    Path("class/link/a.labels").symlink_to(Path("key/a.labels").resolve())
+    folders = [f"class/{name}" for name in [*students, "none", "link", "absent"]]
+    outcome = mllabs("grade", "key", *folders, "--csv", "g.csv", "--gradescope", "r.json")
+    assert (
+        outcome.status == 1
+        and "1 of 7 submissions pass" in outcome.out
+        and not Path("ran").exists()
+    )
+    assert (outcome.out + outcome.err).replace("\n", "").isprintable()
+    with open("g.csv", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert [row["submission"] for row in rows[:2]] == ["good", "'=cmd()"]
+    for row, reason in zip(
+        rows, ["", "agree", "limit", "UTF-8", "missing", "link", "missing"], strict=True
+    ):
+        assert reason in row["reasons"] and row["result"] == ("FAIL" if reason else "pass")
+    assert load_json("r.json")["tests"][0] == {
+        "name": "good: a.labels",
+        "score": 1,
+        "max_score": 1,
+        "status": "passed",
+        "output": "matches",
+        "output_format": "text",
+    }
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "absent mine.json",
+        "bad.json mine.json",
+        "mine.json",
+        "mine.json mine.json --lab NB",
+        "mine.json mine.json --lab nolab",
+    ],
+)
+def test_gradescope_gets_results_even_when_grading_fails(mllabs, call):
+    write("bad.json", "{")
+    write("mine.json", "[1]")
+    mllabs("grade", *call.split(), "--gradescope", "results/results.json").refused(2)
+    assert [test["status"] for test in load_json("results/results.json")["tests"]] == ["failed"]
+
+
+def test_a_key_that_the_lab_does_not_reproduce_is_told(mllabs, samples):
+    mllabs("lab", "spam", "mail").ok()
+    write("key/nb1.json", json.dumps([value - 1 for value in load_json("nb1.json")]))
+    outcome = mllabs("grade", "key", "nb1.json", "--lab", "spam mail")
+    assert "does not reproduce the key's nb1.json" in outcome.err and "check the key" in outcome.out
+
+
+def test_500_submissions_compute_each_variant_once(mllabs, samples, monkeypatch):
+    right, calls = (ROOT / "outputNB" / "zoo.labels").read_text().split(), []
+    real = nb.best_class
+    monkeypatch.setattr(nb, "best_class", lambda scores: calls.append(1) or real(scores))
+    for n in range(500):
+        write(
+            f"class/{n}/zoo.labels", "\n".join([*right[: n % 35], str(7 + n), *right[n % 35 + 1 :]])
+        )
+    counts = []
+    for students in ["class/0"], Path("class").iterdir():
+        calls.clear()
+        outcome = mllabs(
+            "grade", ROOT / "outputNB" / "zoo.labels", *students, "--lab", "NB zoo", "--json"
+        )
+        counts.append(len(calls))
+    assert counts[0] == counts[1] > 10
+    assert [
+        "None of the usual" in s["files"][0]["message"] for s in outcome.json["submissions"]
+    ] == [True] * 500

@@ -1,0 +1,158 @@
+"""One set of checks over every classifier."""
+
+import pickle
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+from sklearn.base import clone, is_classifier
+from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler
+
+import mllabs
+from helpers import IRIS, ROOT, blobs, environment, lines
+
+MODELS = [
+    mllabs.NaiveBayes(),
+    mllabs.MultinomialNaiveBayes(),
+    mllabs.BernoulliNaiveBayes(median_split=True),
+    mllabs.LogisticRegression(max_epochs=15),
+    mllabs.RegularizedLogistic(scale=True),
+    mllabs.SoftmaxRegression(0.5, epochs=60, scale=True),
+    mllabs.NearestNeighbors(3, scale=True),
+]
+
+
+@pytest.fixture(params=MODELS, ids=lambda model: type(model).__name__)
+def model(request):
+    return clone(request.param)
+
+
+@pytest.fixture
+def numbers():
+    X, y = blobs(90, spread=3)
+    return X - X.min(axis=0), np.array(["b", "c", "a"])[y]
+
+
+def test_one_example_many_and_probabilities_agree(model, numbers):
+    X, y = numbers
+    predicted, probabilities = model.train(X, y).predictAll(X), model.predict_proba(X)
+    assert [model.predict(x) for x in X.tolist()] == predicted.tolist()
+    assert (model.classes_[probabilities.argmax(axis=1)] == predicted).all()
+    assert probabilities.sum(axis=1) == pytest.approx(1) and model.score(X, y) > 0.7
+    assert model.predictAll(X[:0]).shape == (0,)
+
+
+def test_inputs_are_not_changed_and_refitting_forgets(model, numbers):
+    X, y = numbers
+    X.flags.writeable = False
+    expected = clone(model).fit(X, y).predict_proba(X)
+    model.fit(X[:20, :2], y[:20] == "a").predict(X[:, :2])
+    assert (model.fit(X, y).predict_proba(X) == expected).all()
+
+
+def test_frames_arrays_and_lists_agree(model, numbers):
+    X, y = numbers
+    frame = pd.DataFrame(X, columns=list("pqrs"))
+    expected = clone(model).fit(X.tolist(), list(y)).predict_proba(X)
+    np.testing.assert_allclose(
+        model.fit(frame, pd.Series(y)).predict_proba(frame[list("srqp")]), expected, atol=1e-9
+    )
+    assert model.predict(frame.iloc[0]) == model.predict(X[0])
+
+
+def test_sparse_matrices(model):
+    y = np.arange(90) % 3
+    X = sparse.csc_matrix(
+        np.random.default_rng(0).poisson(0.1 + 3 * np.eye(3).repeat(3, axis=1)[y])
+    )
+    assert model.fit(X, y).score(X, y) > 0.9
+
+
+def test_mixed_frames_with_missing_cells(model):
+    frame = pd.DataFrame(
+        {
+            "size": pd.array([1, None, 2, 8, 9, None] * 5, dtype="Int64"),
+            "colour": ["red", "red", None, "blue", "blue", "blue"] * 5,
+            "grade": pd.Categorical(["x", "x", "x", "y", None, "y"] * 5),
+            "flag": [True, False, True, False, False, False] * 5,
+        }
+    )
+    y = [0, 0, 0, 1, 1, 1] * 5
+    assert model.fit(frame, y).predict(frame).tolist() == y
+    assert model.predict({"flag": False, "colour": "green", "grade": "y", "size": 9}) == 1
+
+
+def test_inside_scikit_learn(model, numbers):
+    assert is_classifier(model)
+    assert (
+        cross_val_score(
+            make_pipeline(MinMaxScaler(clip=True), model), *numbers, cv=3, scoring="roc_auc_ovr"
+        ).mean()
+        > 0.8
+    )
+    setting, value = next(iter(model.get_params().items()))
+    search = GridSearchCV(model, {setting: [value, 2 * value]}, cv=3, error_score="raise")
+    assert search.fit(*mllabs.readCSV(IRIS)).best_score_ > 0.6
+
+
+def test_saved_and_pickled_models_predict_exactly_the_same(model):
+    X, y = mllabs.readARFF(ROOT / "input" / "zoo_train.arff")
+    expected = model.fit(X, y).predict_proba(X)
+    mllabs.save_model(model, "m")
+    for copy in mllabs.load_model("m"), pickle.loads(pickle.dumps(model)):
+        assert (copy.predict_proba(X) == expected).all() and copy.predict(X[0]) == 0
+
+
+def test_a_single_class(model):
+    with pytest.warns(mllabs.Note, match="one class"):
+        model.fit([[1, 2], [3, 4], [1, 1]], ["only"] * 3)
+    assert model.predict([9, 9]) == "only" and model.predict_proba([9, 9]).tolist() == [[1]]
+
+
+@pytest.mark.parametrize(
+    ("X", "y", "phrase"),
+    [
+        ([[1], [2]], [0], "2 rows"),
+        ([[1], [np.inf]], [0, 1], "infinite"),
+        ([[1], [2, 3]], [0, 1], "length"),
+        ([1, 2], [0, 1], "2-D"),
+        ([[1], [2]], [0, np.nan], "missing"),
+        ([], [], "label"),
+    ],
+)
+def test_bad_data_is_named(model, X, y, phrase):
+    with pytest.raises(mllabs.DataError, match=phrase):
+        model.fit(X, y)
+
+
+def test_misuse_is_named(model, numbers):
+    with pytest.raises(mllabs.UsageError, match="not trained"):
+        model.predict([1, 2])
+    with pytest.raises(mllabs.DataError, match="trained on 4"):
+        model.fit(*numbers).predict([1, 2])
+    with pytest.raises(mllabs.UsageError, match="must be"):
+        model.set_params(**{next(iter(model.get_params())): -1}).fit(*numbers)
+
+
+def test_the_handouts_way_of_working():
+    X, y = mllabs.readARFF(ROOT / "input" / "tennis_train.arff")
+    model = mllabs.NaiveBayes()
+    model.train(X, y)
+    assert X[0] == ["Sunny", "Hot", "High", "Weak"] and (model.predictAll(X) == y).sum() == 13
+    mllabs.savePredictions([model.predict(x) for x in X], "out/tennis.labels")
+    assert lines("out/tennis.labels") == lines(ROOT / "outputNB" / "tennis.labels")
+
+
+def test_a_small_lab_imports_nothing_heavy():
+    program = "import sys, mllabs.labs.nb, mllabs.assignments, mllabs.cli.main; print(*sys.modules)"
+    loaded = subprocess.check_output(
+        [sys.executable, "-c", program], env=environment(), text=True
+    ).split()
+    assert "numpy" in loaded and not {"scipy", "sklearn", "numba", "matplotlib", "pyarrow"} & set(
+        loaded
+    )

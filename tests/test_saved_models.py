@@ -1,0 +1,161 @@
+"""train, predict and the model file."""
+
+import io
+import json
+import pickle
+import zipfile
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from helpers import ROOT, lines, load_json, write
+from mllabs import DataError, load_model
+from mllabs.cli.catalog import MODELS
+
+FIXTURES = ROOT / "tests" / "fixtures"
+CUSTOMERS = FIXTURES / "customers.csv"
+
+
+def probabilities(outcome):
+    return [
+        [float(cell.rpartition("=")[2]) for cell in line.split("\t")[1:]]
+        for line in outcome.ok().out.splitlines()
+    ]
+
+
+@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize(
+    "file",
+    [CUSTOMERS, ROOT / "input" / "mail.mat", ROOT / "input" / "mail.tsv"],
+    ids=lambda p: p.name,
+)
+def test_a_saved_model_predicts_as_the_trained_one(mllabs, name, file):
+    mllabs("train", name, file, "-o", "m").ok()
+    result = mllabs("evaluate", name, file, "--test", file, "--json").json
+    predicted = mllabs("predict", "m", file).ok().out.splitlines()
+    assert [predicted.count(label) for label in result["classes"]] == np.sum(
+        result["confusion"], axis=0
+    ).tolist()
+    explained = mllabs("predict", "m", file, "--explain").ok().out.splitlines()
+    assert [line.split("\t")[0] for line in explained] == predicted
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_version_1_files_still_open(mllabs, name):
+    found = probabilities(
+        mllabs("predict", FIXTURES / f"version1_{name}.model", CUSTOMERS, "--proba")
+    )
+    np.testing.assert_allclose(
+        found, load_json(FIXTURES / "version1_probabilities.json")[name], atol=2e-6
+    )
+
+
+def test_columns_and_categories_match_by_name(mllabs):
+    mllabs("train", "logistic", CUSTOMERS, "-o", "m").ok()
+    expected, frame = mllabs("predict", "m", CUSTOMERS, "--proba").out, pd.read_csv(CUSTOMERS)
+    shouted = (
+        frame[["note", "city", "age"]]
+        .assign(city=frame.city.str.upper(), extra=1)
+        .rename(columns=str.title)
+    )
+    forms = [
+        shouted.to_csv(sep=";"),
+        frame.to_csv(index=False, header=False),
+        frame.iloc[:, :-1].to_csv(index=False, header=False),
+    ]
+    for text in forms:
+        assert mllabs("predict", "m", write("t.csv", text), "--proba").ok().out == expected
+    assert (
+        mllabs("predict", "m", write("t.csv", lines(CUSTOMERS)[1]), "--proba").out
+        == expected.splitlines(True)[0]
+    )
+    mllabs("predict", "m", write("t.csv", "age,city\n3,Oslo\n")).refused(1, "no column 'note'")
+    mllabs("predict", "m", write("t.csv", "age,city,note\nold,Oslo,hi\n")).refused(
+        1, "line 2", "'old'"
+    )
+
+
+def test_labels_keep_their_spelling(mllabs):
+    mllabs(
+        "train",
+        "knn",
+        write("t.csv", "x,y\n1,007\n2,007\n8,+1.0\n9,+1.0\n"),
+        "-o",
+        "m",
+        "--set",
+        "k=1",
+    ).ok()
+    assert mllabs("predict", "m", write("new.csv", "x\n0\n10\n")).out == "007\n+1.0\n"
+
+
+@pytest.mark.parametrize("header", ["", "subject\n"])
+def test_bare_messages(mllabs, header):
+    mllabs("train", "nb", ROOT / "input" / "mail.tsv", "-o", "m").ok()
+    write("new.txt", header + 'FREE money, cash, and more!!!\n"Re: [ILUG] kernel; patch\n')
+    assert mllabs("predict", "m", "new.txt").ok().out == "spam\nham\n"
+
+
+def test_explanations_by_hand(mllabs):
+    write(
+        "t.csv",
+        "sky,wind,play\nsun,calm,yes\nsun,gale,yes\nrain,gale,no\nrain,calm,\nrain,gale,no\n",
+    )
+    write("new.csv", "sky,wind\nsun,calm\nrain,gale\n")
+    mllabs("train", "nb", "t.csv", "-o", "m").ok()
+    first = mllabs("predict", "m", "new.csv", "--explain").out.splitlines()[0]
+    assert first == "yes\tagainst no: sky=sun (+1.1), wind=calm (+0.693)"  # log 3 and log 2
+    mllabs("train", "knn", "t.csv", "-o", "m", "--set", "k=2").ok()
+    second = mllabs("predict", "m", "new.csv", "--explain").out.splitlines()[1]
+    assert second == "no\trow 3 (no, distance 0), row 5 (no, distance 0)"
+
+
+def edited(change):
+    content = io.BytesIO()
+    with (
+        zipfile.ZipFile(FIXTURES / "version1_nb.model") as old,
+        zipfile.ZipFile(content, "w") as new,
+    ):
+        manifest = json.loads(old.read("model.json"))
+        change(manifest)
+        for name in old.namelist():
+            new.writestr(name, json.dumps(manifest) if name == "model.json" else old.read(name))
+    return content.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (edited(lambda m: m.update(version=2, model=None)), "newer"),
+        (edited(lambda m: m["model"].update(type="os.system")), "damaged"),
+        (edited(lambda m: m["model"]["state"].pop("means_")), "damaged"),
+        (edited(lambda m: m["model"]["state"]["means_"].update(shape=[10**9, 10**9])), "damaged"),
+        (edited(lambda m: m["model"]["state"]["means_"].update(dtype="O")), "damaged"),
+        (edited(lambda m: m["model"]["state"].update(predict=1)), "damaged"),
+        (pickle.dumps({"version": 1}), "not an mllabs model"),
+        (b"", "damaged"),
+    ],
+    ids=range(8),
+)
+def test_bad_model_files_are_refused(mllabs, content, message):
+    mllabs("predict", write("m", content), CUSTOMERS).refused(1, message)
+
+
+@given(st.integers(0, 10**6), st.integers(1, 255), st.booleans())
+def test_a_changed_byte_is_refused_or_harmless(place, bits, cut):
+    path = FIXTURES / "version1_logistic.model"
+    content = bytearray(path.read_bytes())
+    content[place % len(content)] ^= bits
+    with suppress(DataError):
+        model = load_model(write("m", bytes(content[: place % len(content)] if cut else content)))
+        assert (model.theta_ == load_model(path).theta_).all()
+
+
+def test_training_twice_gives_the_same_bytes(mllabs):
+    for name in "a", "b":
+        mllabs("train", "logistic", CUSTOMERS, "-o", name).ok()
+    assert Path("a").read_bytes() == Path("b").read_bytes()
