@@ -93,7 +93,7 @@ def test_missing_numbers(mark, tokenizer):
         (CLEAN.replace("None", '"None'), "line 3: a quote"),
         (CLEAN.replace("EU", "É").encode("cp1252"), "line 5: the text is not UTF-8.*--encoding"),
         (CLEAN.encode("utf-16"), "UTF-16.*--encoding"),
-        ("a,b\nx,p\ny,q\nx,p\na,b\ny,q\n", "line 5: the header is repeated"),
+        ("a,b\n" + "x,p\ny,q\n" * 150 + "a,b\ny,q\n", "line 302: the header is repeated"),
         ("a,b\n1,0\n2,1\n3,0\n4,1\n5,oops\n", "line 6: 'oops' in column 'b' is not a number"),
         ("a,b\n" + "".join(f"{n},{n / 7}\n" for n in range(30)), "'b' is continuous"),
         ("a,b,c\n", "no row of data"),
@@ -103,7 +103,7 @@ def test_missing_numbers(mark, tokenizer):
 )
 def test_faults_are_named(text, message, tokenizer):
     with pytest.raises(DataError, match=message):
-        list(readCSV(write("t.csv", text), header=True if text[:4] == "a,b\n" else None)[0])
+        list(readCSV(write("t.csv", text))[0])
 
 
 def test_other_encodings_on_request():

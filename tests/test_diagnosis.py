@@ -1,6 +1,7 @@
 """Each catalogued mistake, made by the separate code in students.py, is diagnosed."""
 
 import json
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -100,15 +101,19 @@ def test_naive_bayes(diagnose):
     )
 
 
-def test_logistic(diagnose):
+@pytest.fixture
+def plane():
+    """Few training rows, so that students are quick, and many test rows to tell them apart."""
     rng = np.random.default_rng(5)
     X, test = rng.normal(1, 1, (10, 2)).round(3), rng.normal(1, 2, (3000, 2)).round(3)
     y = (X @ [1, -0.5] > 0.6).astype(int)
     for part, rows, labels in ("train", X, y), ("test", test, np.arange(3000) % 2):
-        write(
-            f"input/t_{part}.csv",
-            "".join(f"{a},{b},{k}\n" for (a, b), k in zip(rows, labels, strict=True)),
-        )
+        text = "".join(f"{a},{b},{k}\n" for (a, b), k in zip(rows, labels, strict=True))
+        write(f"input/t_{part}.csv", text)
+    return X, y, test
+
+
+def test_logistic(diagnose, plane):
     slips = {
         "no bias": "no bias term",
         "mean cost": "mean for summed cost",
@@ -119,24 +124,21 @@ def test_logistic(diagnose):
         "batch": "batch descent",
         "threshold": "with 0.5",
         "sign": "classes swapped",
-        "no abs": "no absolute value",
     }
-    diagnose(
-        "LR t 3 --handout",
-        "t.labels",
-        lambda slip: students.logistic(X, y, test, 3, slip),
-        slips,
-        [*SHARED, "other recipe"],
-    )
+    rising = {"no abs": "no absolute value"}  # the cost only rises at a large rate
+    others = [*SHARED, "other recipe", *slips.values(), *rising.values()]
+    for rate, tried in (0.3, slips), (3, rising):
+        student = partial(students.logistic, *plane, rate)
+        diagnose(f"LR t {rate} --handout", "t.labels", student, tried, others)
 
 
-def test_the_handouts_recipe_against_a_default_key(mllabs):
-    mllabs("lab", "LR", "phoneme", "0.02", "--handout").ok()
+def test_the_handouts_recipe_against_a_default_key(mllabs, plane):
+    mllabs("lab", "LR", "t", "0.3", "--handout").ok()
     Path("outputLR").rename("student")
-    mllabs("lab", "LR", "phoneme", "0.02").ok()
+    mllabs("lab", "LR", "t", "0.3").ok()
     assert (
         "the other recipe: in file order"
-        in mllabs("grade", "outputLR", "student", "--lab", "LR phoneme 0.02").out
+        in mllabs("grade", "outputLR", "student", "--lab", "LR t 0.3").out
     )
 
 
@@ -261,7 +263,8 @@ def test_kmeans(diagnose):
 
 
 def test_mixture(diagnose):
-    X = np.array(load_json("input/hw4_blob.json"))
+    X = np.random.default_rng(0).uniform(-1, 1, (400, 2))
+    write("input/hw4_blob.json", str(X.tolist()))
     slips = {
         "fixed weights": "weights never",
         "fixed covariances": "covariances never",

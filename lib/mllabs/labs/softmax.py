@@ -51,7 +51,8 @@ def run(arguments: list[str], options: Options) -> Result:
         models[kind], results = _search(base, task, options.seed)
         record[kind] = {"settings": results, "cross_validated": max(r["accuracy"] for r in results)}
     best = max(models, key=lambda kind: record[kind]["cross_validated"])
-    models["early_stopping"] = replace(models["batch"], tolerance=None, early_stopping=True)
+    # At the grid's learning rates, batch descent is still improving when its epochs run out.
+    models["early_stopping"] = replace(models["stochastic"], tolerance=None, early_stopping=True)
     reports = [
         _test(kind, model, task, record.setdefault(kind, {}), options)
         for kind, model in models.items()
@@ -129,7 +130,7 @@ def _test(
     record.update(
         best=_settings(model), epochs=epochs, accuracy=accuracy(confusion), confusion=confusion
     )
-    title = {"early_stopping": "Batch descent with early stopping"}.get(
+    title = {"early_stopping": "Stochastic descent with early stopping"}.get(
         kind, f"{kind.title()} descent"
     )
     lines = [

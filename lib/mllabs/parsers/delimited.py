@@ -37,7 +37,7 @@ def read_delimited(
     columns = _named_columns(grid.columns, layout, origin, grid.length)
     if not columns:
         raise FileError(path, "the file holds no data")
-    if layout.names:
+    if layout.names and header is None:
         _refuse_repeated_header(columns)
     return Table(columns, grid.length, named=layout.names is not None)
 

@@ -41,7 +41,7 @@ def label(axes: Any, title: str, x: str, y: str) -> None:
 
 
 def short(text: str, longest: int = 24) -> str:
-    text = printable(text).lstrip("_") or "_"  # a legend leaves out what starts with _
+    text = printable(text).lstrip("_")  # a legend leaves out what starts with _
     return text if len(text) <= longest else text[: longest - 1] + "…"
 
 

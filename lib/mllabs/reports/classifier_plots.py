@@ -93,7 +93,7 @@ def pca_plot(
         plane.legend(loc="upper left", bbox_to_anchor=(1, 1))
         label(
             plane,
-            "Predicted class, shaded",
+            "Shaded by the prediction within this plane",
             "first principal component",
             "second principal component",
         )

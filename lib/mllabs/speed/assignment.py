@@ -34,6 +34,8 @@ class Points:
             self.rows[rows, :-2], self.rows[rows, -1] = self.placed(X[rows])
 
         over_blocks(fill, *X.shape)
+        steady = np.flatnonzero((X[:100] == X[:1]).all(axis=0))
+        self.constant_columns = steady[(X[:, steady] == X[:1, steady]).all(axis=0)]
         self.any_wild = bool(self.rows[:, -1].max(initial=0) >= EDGE**2)
 
     def placed(self, X: Floats) -> tuple[Floats, Floats]:
@@ -68,7 +70,11 @@ class Assignment:
             self.sums = class_sums(self.points.X, self.labels, len(self.centers))
             self.sums_are_fresh = True
         sizes = self.sizes[:, None]
-        return np.where(sizes > 0, self.sums / np.maximum(sizes, 1), self.centers)
+        means = np.where(sizes > 0, self.sums / np.maximum(sizes, 1), self.centers)
+        # Rounding in the mean of a large constant could outweigh small columns that do vary.
+        constant = self.points.constant_columns
+        means[:, constant] = self.points.X[0, constant]
+        return means
 
     def update(self, centers: Floats) -> bool:
         """Assign the points to new centres, and say whether any changed its cluster."""
