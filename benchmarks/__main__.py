@@ -7,7 +7,6 @@ import json
 import os
 import platform
 import re
-import subprocess
 import sys
 import tempfile
 import time
@@ -15,7 +14,8 @@ from importlib import metadata
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.rows import ROOT, Command, Row, all_rows, command
+from benchmarks.processes import output_of
+from benchmarks.rows import Command, Row, all_rows, command
 
 PACKAGES = (
     "numpy",
@@ -34,27 +34,6 @@ class Run(NamedTuple):
     seconds: float
     megabytes: float
     answer: list[float]
-
-
-def output_of(arguments: Command, folder: Path, cold: bool = False) -> tuple[str, float, float]:
-    """Standard output, wall time and peak memory. This process stays small, since a child's
-    peak starts from its parent's."""
-    environment = os.environ | {
-        "PYTHONPATH": os.pathsep.join([str(ROOT / "lib"), str(ROOT)]),
-        "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]),
-    }
-    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # or every run would compile its imports
-    if cold:
-        environment["NUMBA_CACHE_DIR"] = tempfile.mkdtemp(dir=folder)
-    with tempfile.TemporaryFile("w+") as output:
-        started = time.perf_counter()
-        child = subprocess.Popen(arguments, stdout=output, cwd=folder, env=environment)
-        _, child.returncode, usage = os.wait4(child.pid, 0)
-        seconds = time.perf_counter() - started
-        if child.returncode:
-            raise SystemExit(f"failed: {' '.join(arguments)}")
-        output.seek(0)
-        return output.read(), seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
 
 def measure(arguments: Command, folder: Path, cold: bool) -> Run:

@@ -8,7 +8,7 @@ import pytest
 from scipy import sparse
 from scipy.io import savemat
 
-from helpers import lines, read_enron, write
+from helpers import lines, process, read_enron, write
 from mllabs import DataError
 from mllabs.parsers import enron
 
@@ -140,3 +140,18 @@ def test_version_73_says_how_to_save_again(mllabs):
         b"MATLAB 7.3 MAT-file".ljust(124) + struct.pack("<H", 0x200) + b"IM" + bytes(400),
     )
     mllabs("lab", "knn", "t").refused(1, "-v7")
+
+
+@pytest.mark.parametrize("tag", [0, 14, 200])
+def test_a_damaged_type_tag_does_not_reach_scipy(tag):
+    matlab(data=X * 1.0)
+    content, doubles = Path("input/t.mat").read_bytes(), struct.pack("<2I", 9, 48)
+    write("input/t.mat", content.replace(doubles, struct.pack("<2I", tag, 48)))
+    process("run_knn.py", "t").refused(1, "damaged")
+
+
+def test_a_damaged_sparse_index_does_not_reach_scipy():
+    matlab(data=sparse.csc_matrix(X * 1.0))
+    content, starts = Path("input/t.mat").read_bytes(), struct.pack("<3i", 0, 1, 2)
+    write("input/t.mat", content.replace(starts, struct.pack("<3i", 0, 10**8, 0)))
+    process("run_knn.py", "t").refused(1, "damaged")

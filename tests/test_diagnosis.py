@@ -105,9 +105,9 @@ def test_naive_bayes(diagnose):
 def plane():
     """Few training rows, so that students are quick, and many test rows to tell them apart."""
     rng = np.random.default_rng(5)
-    X, test = rng.normal(1, 1, (10, 2)).round(3), rng.normal(1, 2, (3000, 2)).round(3)
+    X, test = rng.normal(1, 1, (10, 2)).round(3), rng.normal(1, 2, (20_000, 2)).round(3)
     y = (X @ [1, -0.5] > 0.6).astype(int)
-    for part, rows, labels in ("train", X, y), ("test", test, np.arange(3000) % 2):
+    for part, rows, labels in ("train", X, y), ("test", test, np.arange(20_000) % 2):
         text = "".join(f"{a},{b},{k}\n" for (a, b), k in zip(rows, labels, strict=True))
         write(f"input/t_{part}.csv", text)
     return X, y, test
@@ -127,7 +127,7 @@ def test_logistic(diagnose, plane):
     }
     rising = {"no abs": "no absolute value"}  # the cost only rises at a large rate
     others = [*SHARED, "other recipe", *slips.values(), *rising.values()]
-    for rate, tried in (0.3, slips), (3, rising):
+    for rate, tried in (0.1, slips), (3, rising):
         student = partial(students.logistic, *plane, rate)
         diagnose(f"LR t {rate} --handout", "t.labels", student, tried, others)
 

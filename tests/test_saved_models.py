@@ -136,10 +136,16 @@ def edited(change):
         (edited(lambda m: m["model"]["state"]["means_"].update(shape=[10**9, 10**9])), "damaged"),
         (edited(lambda m: m["model"]["state"]["means_"].update(dtype="O")), "damaged"),
         (edited(lambda m: m["model"]["state"].update(predict=1)), "damaged"),
+        (
+            edited(
+                lambda m: m["model"]["state"]["encoder_"]["state"]["schema_"]["state"].pop("named")
+            ),
+            "damaged",
+        ),
         (pickle.dumps({"version": 1}), "not an mllabs model"),
         (b"", "damaged"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_bad_model_files_are_refused(mllabs, content, message):
     mllabs("predict", write("m", content), CUSTOMERS).refused(1, message)

@@ -11,9 +11,10 @@ from mllabs.parsers.cells import Cells, NumberCells
 from mllabs.parsers.column import Column, Origin
 from mllabs.parsers.dataset import Examples
 from mllabs.parsers.labels import held_out_labels, read_classes
+from mllabs.parsers.matlab_elements import checked_variable
 from mllabs.parsers.text import check_size, read_text
 from mllabs.support import limits
-from mllabs.support.arrays import Matrix, csr, dense, is_sparse
+from mllabs.support.arrays import Matrix, check_sparse, csr, dense, is_sparse
 from mllabs.support.errors import FileError
 
 TRAINING = "data", "labels"
@@ -28,7 +29,9 @@ class MatFile:
 
         check_size(path)
         self.path = path
-        self.declared = {name: (shape, kind) for name, shape, kind in self._call(whosmat)}
+        variables = self._call(whosmat)
+        self.names = [name for name, _, _ in variables]
+        self.declared = {name: (shape, kind) for name, shape, kind in reversed(variables)}
 
     def training(self) -> Examples:
         X, labels = self._examples(TRAINING)
@@ -76,13 +79,12 @@ class MatFile:
 
     def _shape(self, name: str) -> tuple[int, ...]:
         if name not in self.declared:
-            present = ", ".join(self.declared) or "none"
+            present = ", ".join(self.names) or "none"
             raise FileError(self.path, f"there is no variable {name}; those present: {present}")
         shape, kind = self.declared[name]
         rows, columns = (*shape, 1, 1)[:2]
         cells = 0 if kind in ("sparse", "logical") else np.prod(shape, dtype=float)
-        most = limits.ROWS if kind in ("cell", "struct") else limits.DENSE_CELLS
-        if rows > limits.ROWS or columns > limits.COLUMNS or cells > most:
+        if rows > limits.ROWS or columns > limits.COLUMNS or cells > limits.DENSE_CELLS:
             size = " by ".join(f"{side:,}" for side in shape)
             raise FileError(self.path, f"{name} is declared as {size}, above the size limits")
         return (rows, columns, *shape[2:])
@@ -91,9 +93,10 @@ class MatFile:
         from scipy.io import loadmat
 
         def load(file: Any) -> Any:
-            value = loadmat(file, variable_names=[name])[name]
+            variable = checked_variable(file, self.names.index(name))
+            value = loadmat(variable, variable_names=[name])[name]
             if is_sparse(value) and value.format == "csc":
-                value.check_format(full_check=True)  # bad indices would crash scipy later
+                check_sparse(value)
             return value if is_sparse(value) else np.asarray(value)
 
         self._shape(name)

@@ -9,6 +9,7 @@ import json
 import os
 import warnings
 import zipfile
+from dataclasses import fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -28,7 +29,7 @@ from mllabs.parsers.dataset import Source
 from mllabs.parsers.text import read_bytes
 from mllabs.reports.files import write_files
 from mllabs.support import limits
-from mllabs.support.arrays import Array, Ints, csr, is_sparse
+from mllabs.support.arrays import Array, Ints, check_sparse, csr, is_sparse
 from mllabs.support.errors import FileError, Note, UsageError
 
 FORMAT, FORMAT_VERSION = "mllabs-model", 1
@@ -135,13 +136,15 @@ def _decoded(value: Any, archive: zipfile.ZipFile) -> Any:
         return np.frombuffer(archive.read(stored), value["dtype"]).reshape(value["shape"]).copy()
     if "sparse" in value:
         matrix = csr(tuple(_decoded(value["sparse"], archive)), shape=tuple(value["shape"]))
-        matrix.check_format(full_check=True)
+        check_sparse(matrix)
         return matrix
     instance: Any = object.__new__(TYPES[value["type"]])
     for name, part in value["state"].items():
         if name.startswith("_") or callable(getattr(instance, name, None)):
             raise ValueError(f"{name} is not an attribute of a model")
         setattr(instance, name, _decoded(part, archive))
+    if not all(hasattr(instance, field.name) for field in fields(instance)):
+        raise ValueError(f"a {value['type']} is incomplete")
     return instance
 
 
@@ -157,8 +160,11 @@ def _checked(saved: SavedModel) -> SavedModel:
         probabilities = model.predict_proba(np.full((1, schema.width), np.nan))
     if probabilities.shape != (1, *model.classes_.shape) or np.isnan(probabilities).any():
         raise ValueError("its classes do not fit its parameters")
+    texts = []
+    for field in getattr(schema, "fields", []):
+        texts += [field.name, field.kind, *field.values]
     if source := saved.source:
-        names = [*source.names, *source.features, source.label]
-        if len(source.features) != schema.width or not all(isinstance(n, str) for n in names):
-            raise ValueError("its columns do not fit its parameters")
+        texts += [*source.names, *source.features, source.label]
+    if (source and len(source.features) != schema.width) or set(map(type, texts)) - {str}:
+        raise ValueError("its columns do not fit its parameters")
     return saved

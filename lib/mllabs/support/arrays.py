@@ -37,6 +37,13 @@ def as_csr(X: Matrix) -> Matrix:
     return X if type(X).__name__ == "csr_array" else csr(X)
 
 
+def check_sparse(X: Matrix) -> None:
+    """Raise ValueError for indices from a file that would crash scipy's compiled code."""
+    X.check_format(full_check=True)
+    if (np.diff(X.indptr) < 0).any():  # which scipy leaves unchecked if nothing is stored
+        raise ValueError("a sparse matrix's index runs backwards")
+
+
 def with_values(X: Matrix, values: Array) -> Matrix:
     """A sparse matrix with the pattern of X and other stored values."""
     return csr((values, X.indices, X.indptr), shape=X.shape)
