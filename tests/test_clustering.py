@@ -97,3 +97,12 @@ def test_a_collapsed_covariance_at_any_scale(units):
         model = GaussianMixture(2).fit(X)
     assert metrics.adjusted_rand_score([0] * 20 + [1] * 20, model.labels_) == 1
     assert np.isfinite(model.log_likelihood_) and np.isfinite(model.covariances_).all()
+
+
+@pytest.mark.parametrize("kind", [KMeans, GaussianMixture])
+def test_restarts_on_a_sample_end_in_a_fit_of_all_rows(kind, monkeypatch):
+    monkeypatch.setattr("mllabs.models.clusterer.RESTART_ROWS", 100)
+    X, y = blobs(900, spread=6)
+    model = kind(3).fit(X)
+    means = model.centers_ if kind is KMeans else model.means_
+    np.testing.assert_allclose(means[model.labels_[:3]], [X[y == k].mean(axis=0) for k in range(3)])

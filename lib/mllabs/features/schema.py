@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from threading import Lock
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -164,13 +165,15 @@ def _codes_among(coded: Coded, values: list[str]) -> Ints:
 
 
 _bags: "WeakKeyDictionary[Column, Bag]" = WeakKeyDictionary()
+_counting = Lock()
 
 
 def _bag(column: Column) -> Bag:
     """Tokens of each distinct text, counted once for all folds. The last row is the missing one."""
-    if column not in _bags:
-        _bags[column] = bag_of_words([*column.written.values, ""])
-    return _bags[column]
+    with _counting:
+        if column not in _bags:
+            _bags[column] = bag_of_words([*column.written.values, ""])
+        return _bags[column]
 
 
 def _word_counts(table: Table, column: Column, vocabulary: list[str]) -> Any:

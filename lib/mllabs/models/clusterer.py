@@ -15,6 +15,8 @@ from mllabs.support.errors import DataError
 if TYPE_CHECKING:
     from typing_extensions import Self
 
+RESTART_ROWS = 50_000  # on much more data, restarts compete on a sample and the best goes on
+
 
 @dataclass(eq=False)
 class Clusterer(Estimator, ABC):
@@ -23,11 +25,16 @@ class Clusterer(Estimator, ABC):
     max_iterations: int = 1000
     scale: bool = False
     seed: int = 0
+    start: Any = None
     _estimator_type = "clusterer"
 
     @abstractmethod
-    def _learn(self, X: Floats) -> Ints:
-        """Returns each row's cluster."""
+    def _learn(self, X: Floats, start: Any) -> Ints:
+        """One run from `start`, or the best restart if that is None. Returns each row's cluster."""
+
+    @abstractmethod
+    def _as_start(self) -> Any:
+        """What was learned, in the form of a `start`."""
 
     @abstractmethod
     def _assign(self, X: Floats) -> Ints: ...
@@ -39,7 +46,15 @@ class Clusterer(Estimator, ABC):
     def fit(self, X: Any, y: object = None) -> "Self":
         points = dense_floats(self._start_fit(X, VectorEncoder(scale=self.scale)))
         check_enough_points(points, self.k)
-        self.labels_ = self._learn(points)
+        start = self.start
+        if start is None and len(points) > 2 * RESTART_ROWS:
+            sample = points[
+                np.random.default_rng(self.seed).choice(len(points), RESTART_ROWS, False)
+            ]
+            if _distinct_up_to(sample, self.k) >= self.k:
+                self._learn(sample, None)
+                start = self._as_start()
+        self.labels_ = self._learn(points, start)
         return self
 
     def fit_predict(self, X: Any, y: object = None) -> Ints:
@@ -58,6 +73,11 @@ class Clusterer(Estimator, ABC):
 def check_enough_points(X: Floats, k: int) -> None:
     if not X.shape[1]:
         raise DataError("there is no column to cluster by")
-    # The first rows nearly always settle it, without sorting all of them.
-    if len(np.unique(X[: 4 * k], axis=0)) < k and (distinct := len(np.unique(X, axis=0))) < k:
+    if (distinct := _distinct_up_to(X, k)) < k:
         raise DataError(f"{k} clusters need {k} distinct points, but there are only {distinct}")
+
+
+def _distinct_up_to(X: Floats, enough: int) -> int:
+    """The first rows nearly always have enough, without sorting all of them."""
+    found = len(np.unique(X[: 4 * enough], axis=0))
+    return found if found >= enough else len(np.unique(X, axis=0))

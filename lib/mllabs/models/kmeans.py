@@ -36,17 +36,18 @@ class KMeans(Clusterer):
     array([ 0.5, 10. ])
     """
 
-    start: Any = None
-
-    def _learn(self, X: Floats) -> Ints:
+    def _learn(self, X: Floats, start: Any) -> Ints:
+        if start is not None and np.shape(start) != (self.k, X.shape[1]):
+            raise DataError(f"`start` must hold {self.k} centres of {X.shape[1]} numbers")
         with one_blas_thread():
             points = Points(X)
 
             def run(seed: np.random.SeedSequence) -> Clustering:
-                start = self._first_centers(points, np.random.default_rng(seed))
-                return lloyd(points, start, self.max_iterations)
+                rng = np.random.default_rng(seed)
+                first = kmeans_plus_plus(points, self.k, rng) if start is None else start
+                return lloyd(points, np.array(first, float), self.max_iterations)
 
-            runs = self.restarts if self.start is None else 1
+            runs = self.restarts if start is None else 1
             done = in_parallel(run, np.random.SeedSequence(self.seed).spawn(runs), "restarts")
         best = min(done, key=lambda clustering: clustering.distortion)
         if not best.converged:
@@ -58,12 +59,8 @@ class KMeans(Clusterer):
         )
         return best.labels
 
-    def _first_centers(self, points: Points, rng: np.random.Generator) -> Floats:
-        if self.start is None:
-            return kmeans_plus_plus(points, self.k, rng)
-        if np.shape(self.start) != (self.k, points.X.shape[1]):
-            raise DataError(f"`start` must hold {self.k} centres of {points.X.shape[1]} numbers")
-        return np.array(self.start, float)
+    def _as_start(self) -> Floats:
+        return self.centers_
 
     def _assign(self, X: Floats) -> Ints:
         return Assignment(Points(X), self.centers_).labels

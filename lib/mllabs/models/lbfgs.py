@@ -26,8 +26,6 @@ def minimize(
     for iteration in progress(range(max_iterations), "iterations"):
         if iteration == refresh:  # often at first, while the curvature still changes fast
             inverse, refresh = inverse_at(theta), iteration + 1 + iteration // 3
-            if iteration < MEMORY:
-                history.clear()
         step = -_two_loop(gradient, history, inverse)
         promised = -float(np.vdot(gradient, step))
         if promised <= tolerance * max(cost, 1e-3):

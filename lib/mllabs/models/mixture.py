@@ -52,19 +52,18 @@ class GaussianMixture(Clusterer):
 
     restarts: int = 5
     tolerance: float | None = 1e-6
-    start: Any = None
 
     def check_settings(self) -> None:
         super().check_settings()
         check_number("tolerance", self.tolerance or 0)
 
-    def _learn(self, X: Floats) -> Ints:
+    def _learn(self, X: Floats, start: Any) -> Ints:
         check_dense(self.k * X.shape[1], 10 * X.shape[1], "the mixture's covariances and workspace")
         spreads = (X - X[0]).std(axis=0)
         spreads[spreads < 1e-140] = 1
         with one_blas_thread():
-            if self.start is not None:
-                weights, means, covariances = (np.array(part, float) for part in self.start[:3])
+            if start is not None:
+                weights, means, covariances = (np.array(part, float) for part in start[:3])
                 start = Components(weights, means, covariances)
                 runs = [self._run(X, floored(start, spreads), spreads)]
             else:
@@ -110,11 +109,14 @@ class GaussianMixture(Clusterer):
         return len(history) > 1 and abs(history[-1] - history[-2]) < (self.tolerance or 0)
 
     def _posterior(self, X: Floats) -> tuple[Floats, float]:
-        weigh = e_step(Components(self.weights_, self.means_, self.covariances_))
+        weigh = e_step(self._as_start())
         blocks = _over_differences(X, self.means_, weigh)
         return np.hstack([block[0] for block in blocks]).T, sum(block[1] for block in blocks) / len(
             X
         )
+
+    def _as_start(self) -> Components:
+        return Components(self.weights_, self.means_, self.covariances_)
 
     def _assign(self, X: Floats) -> Ints:
         return np.asarray(self._posterior(X)[0].argmax(axis=1))

@@ -71,7 +71,9 @@ class MatFile:
         labels = dense(self._load(name)).ravel()
         origin = Origin(f"{self.path}, variable {name}")
         if labels.dtype.kind in "biuf":
-            return Column(name, NumberCells(labels + 0), origin)
+            return Column(
+                name, NumberCells(labels.astype(int) if labels.dtype == bool else labels), origin
+            )
         texts = [np.ravel(label) for label in labels]
         if any(text.size != 1 or text.dtype.kind not in "biufU" for text in texts):
             raise FileError(self.path, f"{name} must hold one number or word for each row")

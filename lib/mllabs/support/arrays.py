@@ -1,6 +1,5 @@
 """Array types, and helpers that treat dense and sparse matrices alike."""
 
-import sys
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -14,9 +13,7 @@ Matrix: TypeAlias = Any  # a 2-D array or a scipy.sparse.csr_array, which has no
 
 
 def is_sparse(X: object) -> bool:
-    # Importing scipy.sparse takes longer than a small lab, and X cannot be sparse without it.
-    sparse = sys.modules.get("scipy.sparse")
-    return sparse is not None and bool(sparse.issparse(X))
+    return hasattr(X, "tocsr")  # importing scipy.sparse to ask takes longer than a small lab
 
 
 def dense(X: Matrix) -> Array:
