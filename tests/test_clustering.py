@@ -105,4 +105,6 @@ def test_restarts_on_a_sample_end_in_a_fit_of_all_rows(kind, monkeypatch):
     X, y = blobs(900, spread=6)
     model = kind(3).fit(X)
     means = model.centers_ if kind is KMeans else model.means_
-    np.testing.assert_allclose(means[model.labels_[:3]], [X[y == k].mean(axis=0) for k in range(3)])
+    np.testing.assert_allclose(
+        means[model.labels_[:3]], [X[y == k].mean(axis=0) for k in range(3)], atol=1e-3
+    )

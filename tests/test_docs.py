@@ -1,0 +1,109 @@
+"""The docs' commands and examples run as printed. `...` stands for any output."""
+
+import doctest
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from helpers import ROOT, environment, load_json, write
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+posix = pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell")
+
+
+def blocks(page, language):
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```$", page.read_text(encoding="utf-8"))
+
+
+def pages_with(language):
+    return pytest.mark.parametrize(
+        "page", [p for p in PAGES if blocks(p, language)], ids=lambda p: p.name
+    )
+
+
+@pytest.fixture
+def shell(mllabs):
+    """A shell in a folder like a fresh clone."""
+    mllabs("init", ".").ok()
+    write("bin/mllabs", f'#!/bin/sh\nexec "{sys.executable}" -m mllabs "$@"\n').chmod(0o755)
+    variables = environment(LC_ALL="C")
+    variables["PATH"] = f"{Path('bin').resolve()}:{variables['PATH']}"
+    return lambda line: subprocess.run(
+        line, shell=True, capture_output=True, text=True, env=variables
+    )
+
+
+@posix
+@pages_with("console")
+def test_commands_print_what_the_page_shows(page, shell):
+    for block in blocks(page, "console"):
+        for line, shown in re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", block):
+            done = shell(line)
+            assert done.returncode == ("mllabs grade" in line), done.stderr
+            assert doctest.OutputChecker().check_output(shown, done.stdout, doctest.ELLIPSIS), (
+                done.stdout
+            )
+
+
+@pages_with("pycon")
+def test_python_examples(page, samples):
+    test = doctest.DocTestParser().get_doctest(
+        "\n".join(blocks(page, "pycon")), {"__name__": __name__}, page.name, None, 0
+    )
+    failed, attempted = doctest.DocTestRunner().run(test)
+    assert attempted and not failed
+
+
+@posix
+def test_the_commands_in_the_readmes_tables(shell):
+    rows = [
+        line for line in PAGES[0].read_text(encoding="utf-8").splitlines() if line.startswith("|")
+    ]
+    commands = re.findall(r"`((?:python3 |\./|mllabs )[^`]*)`", "\n".join(rows))
+    for name in "mine.labels", "key/zoo.labels", "class/s1/zoo.labels":
+        write(name, (ROOT / "outputNB" / "zoo.labels").read_bytes())
+    assert len(commands) == 15
+    for line in commands:
+        assert shell(line).returncode == 0, line
+
+
+@posix
+def test_the_autograder(shell):
+    write("source/key/outputNB/zoo.labels", (ROOT / "outputNB" / "zoo.labels").read_bytes())
+    write("submission/zoo.labels", "0\n" * 35)
+    shutil.copytree("input", "source/input")
+    script = blocks(ROOT / "docs" / "grading.md", "sh")[1]
+    assert (
+        shell(script.replace("/autograder/venv/", "").replace("/autograder/", "")).returncode == 0
+    )
+    assert load_json("results/results.json")["tests"][0]["output"].startswith(
+        "13 of 35 labels agree"
+    )
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8"))
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_notebook_is_stored_without_outputs():
+    assert not any(
+        cell.get("outputs") for cell in load_json(ROOT / "docs" / "assignment.ipynb")["cells"]
+    )
+
+
+def test_the_analysis_tables_are_current(data):
+    script = [sys.executable, ROOT / "scripts" / "analysis.py", data / "input"]
+    tables = subprocess.check_output(script, text=True, env=environment()).strip().split("\n\n")
+    page = (ROOT / "docs" / "analysis.md").read_text(encoding="utf-8")
+    assert len(tables) == 5 and all(table in page for table in tables)
