@@ -109,7 +109,11 @@ def test_converged_logistic_agrees_with_scikit_learn(rows, width, classes, form)
 def test_softmax_descent_reaches_scikit_learns_minimum(penalty, l1_ratio):
     X, y = blobs(90, spread=0.5)
     ours = SoftmaxRegression(0.1, epochs=4000, penalty=penalty, strength=0.02).fit(X, y)
-    old_name = {"penalty": "elasticnet"} if peers.LogisticRegression().penalty == "l2" else {}
+    old_name = (
+        {"penalty": "elasticnet"}
+        if getattr(peers.LogisticRegression(), "penalty", None) == "l2"
+        else {}
+    )
     peer = peers.LogisticRegression(
         C=1 / (0.02 * 90), l1_ratio=l1_ratio, solver="saga", tol=1e-9, max_iter=20_000, **old_name
     )
