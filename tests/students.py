@@ -7,6 +7,7 @@ import math
 import random
 
 import numpy as np
+from scipy.special import expit
 from scipy.stats import multivariate_normal
 
 
@@ -69,7 +70,7 @@ def logistic(X, y, test, rate, slip):
             w -= rate * X.T @ (1 / (1 + np.exp(-X @ w)) - y)
         else:
             for x, label in zip(X, y, strict=True):
-                w -= rate * (1 / (1 + math.exp(-x @ w)) - label) * x
+                w -= rate * (expit(x @ w) - (2 * label - 1 if slip == "minus one" else label)) * x
         cost = np.logaddexp(0, (1 - 2 * y) * (X @ w)).sum()
         change = previous - cost if slip == "no abs" else abs(previous - cost)
         if change / (len(y) if slip == "mean cost" else 1) < 1e-4:

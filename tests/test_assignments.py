@@ -36,6 +36,10 @@ def test_dear_friend_lunch_money(alpha, ham, spam, lunch):
         pytest.approx(ham),
         pytest.approx(spam),
     ]
+    by_hand = {
+        label: {word.title(): p for word, p in row.items()} for label, row in likelihood.items()
+    }
+    assert names.predict("Money Money Money Money", priors, by_hand) == "spam"
     assert names.predict("Money Money Money Money", priors, likelihood) == "spam"
     assert names.predict("Lunch Money Money Money Money", priors, likelihood) == lunch
     assert (
@@ -86,11 +90,11 @@ def test_partition_and_kfold():
     ) == sorted(X[:, 0])
     results = [
         names.kFold(5, abs(X), y, names.Multinomial_NB, {"alpha": 2}, f)
-        for f in ("f1", metrics.f1_score)
+        for f in ("f1", lambda *pair: 1 - metrics.f1_score(*pair))
     ]
     assert results[0]["errors"] == pytest.approx(results[1]["errors"])
     result = names.kFold(5, X, y, names.Softmax_Regression(), {"epochs": 30})
-    assert result["average_error"] == pytest.approx(np.mean(result["predicted_labels"] == y))
+    assert result["average_error"] == pytest.approx(np.mean(result["predicted_labels"] != y))
 
 
 def test_enron_names_give_the_labs_numbers(mllabs, samples):

@@ -52,7 +52,7 @@ def diagnose(mllabs):
     return check
 
 
-SHARED = "predicting the training rows", "true test labels"
+SHARED = "predicting the training rows", "true test labels", "class positions"
 
 
 def test_naive_bayes(diagnose):
@@ -98,6 +98,7 @@ def test_naive_bayes(diagnose):
         "t.labels",
         lambda slip: students.naive_bayes(training, test, values, 4, slip),
         slips,
+        SHARED,
     )
 
 
@@ -124,6 +125,7 @@ def test_logistic(diagnose, plane):
         "batch": "batch descent",
         "threshold": "with 0.5",
         "sign": "classes swapped",
+        "minus one": "left at -1 and 1",
     }
     rising = {"no abs": "no absolute value"}  # the cost only rises at a large rate
     others = [*SHARED, "other recipe", *slips.values(), *rising.values()]

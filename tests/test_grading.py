@@ -179,6 +179,7 @@ def test_a_class_with_bad_submissions(mllabs, monkeypatch):
         "mine.json",
         "mine.json mine.json --lab NB",
         "mine.json mine.json --lab nolab",
+        "mine.json mine.json --min-agreement 90",
     ],
 )
 def test_gradescope_gets_results_even_when_grading_fails(mllabs, call):
@@ -214,3 +215,11 @@ def test_500_submissions_compute_each_variant_once(mllabs, samples, monkeypatch)
     assert [
         "None of the usual" in s["files"][0]["message"] for s in outcome.json["submissions"]
     ] == [True] * 500
+
+
+def test_the_other_labs_folder_is_not_this_answer(mllabs):
+    for path in "key/outputNB", "key/outputLR", "only_lr/outputLR", "loose":
+        write(f"{path}/zoo.labels", KEY)
+    assert "wrong folder" in mllabs("grade", "key/outputNB/zoo.labels", "only_lr").out
+    assert mllabs("grade", "key/outputLR", "key", "only_lr", "loose").status == 0
+    assert mllabs("grade", "key", "loose").out.count("FAIL") == 3

@@ -244,3 +244,42 @@ def test_the_handouts_transformations(mllabs):
     assert [row[0] for row in read_table(Path("bins.arff"))] == ["(-inf..2]"] * 2 + [
         "(2..inf]"
     ] * 2 + [None]
+
+
+TOPICS = "film", "plot", "cast", "score", "end", "pace"
+REVIEWS = "".join(f"{mood},{mood} {topic}\n" for mood in ("good", "bad") for topic in TOPICS)
+
+
+@pytest.mark.parametrize(
+    ("text", "rows", "roles"),
+    [
+        ("400,410,class\n0.1,0.2,a\n0.3,0.1,b\n0.2,0.2,a\n", 3, "numeric numeric label"),
+        ("ann,,\nbob,4,b\ncy,6,a\ndi,2,a\n", 4, "categorical numeric label"),
+        (",x,c\n0,1,a\n1,5,b\n0,3,a\n", 3, "numeric label"),
+        ("label,text\n" + REVIEWS, 12, "label text"),
+        (
+            "ham,see you soon my friend\nspam,win cash, do\nham,at noon, ok, then\n"
+            "spam,a free prize for you\nham,so, no\n",
+            5,
+            "label text",
+        ),
+    ],
+)
+def test_doubtful_layouts(mllabs, text, rows, roles):
+    found = mllabs("describe", write("t.csv", text), "--json").ok().json
+    assert found["rows"] == rows
+    assert [
+        c["role"] if c["role"] == "label" else c["type"] for c in found["columns"]
+    ] == roles.split()
+
+
+@pytest.mark.parametrize("cells", [["-", "-", "5.5", "-", "2.5"], [f"{n}.5 kg" for n in range(30)]])
+def test_placeholders_and_units_do_not_retype_a_column(mllabs, cells):
+    write("t.csv", "x,y,c\n" + "".join(f"1,{cell},{n % 2}\n" for n, cell in enumerate(cells)))
+    mllabs("evaluate", "nb", "t.csv").refused(1, "line 2", "'y' is not a number")
+
+
+def test_convert_neither_bins_an_identifier_nor_splits_a_class(mllabs):
+    write("t.csv", "id,x,c\n1,5,Yes\n2,6,yes\n3,7,yes\n4,8,no\n")
+    mllabs("convert", "t.csv", "t.arff", "--bins", 2).ok()
+    assert {"@attribute id numeric", "@attribute c {no,yes}"} <= set(lines("t.arff"))

@@ -165,3 +165,41 @@ def test_training_twice_gives_the_same_bytes(mllabs):
     for name in "a", "b":
         mllabs("train", "logistic", CUSTOMERS, "-o", name).ok()
     assert Path("a").read_bytes() == Path("b").read_bytes()
+
+
+MESSAGES = "ham,see you soon my friend\nspam,win cash now please do\nham,how are you my friend\n"
+TRAINING = {
+    "mixed": "id,age,city,buy\n1,23,Paris,yes\n2,45,Rome,no\n3,25,Paris,yes\n4,52,Rome,no\n",
+    "words": "colour,size,buy\nred,small,yes\nblue,big,no\nblue,small,no\nred,big,yes\n",
+    "messages": "label,text\n" + MESSAGES,
+    "bare": MESSAGES.replace(",", "\t"),
+}
+
+
+@pytest.mark.parametrize(
+    ("training", "text", "labels"),
+    [
+        ("mixed", "7,,Rome\n", "no"),
+        ("mixed", "7,50,\n", "no"),
+        ("mixed", "7,50,,no,\n8,22,,no,\n", "no yes"),
+        ("words", "red,\nblue,big\n", "yes no"),
+        ("words", "Shop,\nsize,colour\nbig,red\n", "yes"),
+        ("messages", "id,text\n1,win cash now\n", "spam"),
+        ("messages", "ref,text,label\nA,win cash now,\n", "spam"),
+        ("bare", "label,text\n,win cash now\n,see you\n", "spam ham"),
+        ("bare", "text\nwin cash, now\n", "spam"),
+        ("bare", "win cash now\tspam\n", "spam"),
+    ],
+)
+def test_no_row_is_lost_gained_or_shifted(mllabs, training, text, labels):
+    mllabs("train", "nb", write("t.csv", TRAINING[training]), "-o", "m").ok()
+    assert mllabs("predict", "m", write("new.csv", text)).ok().out.split() == labels.split()
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("size,color\nsmall,red\n", "no column 'colour'"), ("7,red,big\n", "line up")],
+)
+def test_columns_that_do_not_line_up_are_refused(mllabs, text, cause):
+    mllabs("train", "nb", write("t.csv", TRAINING["words"]), "-o", "m").ok()
+    mllabs("predict", "m", write("new.csv", text)).refused(1, cause)

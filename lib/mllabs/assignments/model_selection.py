@@ -44,6 +44,7 @@ def kFold(
 
     `model_args` go to the class where it takes them, and otherwise to `fit`. `error_function`
     is "accuracy", "f1" (of the last class, such as 1 or spam) or f(actual, predicted).
+    For the first two a fold's error is 1 minus its score, so the lowest average error is best.
     """
     if folds < 2 or not (callable(error_function) or error_function in ("accuracy", "f1")):
         raise UsageError('kFold takes two folds or more, and "accuracy", "f1" or a function')
@@ -66,11 +67,10 @@ def kFold(
             confusion = confusion_matrix(
                 *classes.searchsorted([labels[held], predicted[held]]), len(classes)
             )  # type: ignore[call-arg]
-            errors.append(
-                float(class_scores(confusion).f1[-1])
-                if error_function == "f1"
-                else accuracy(confusion)
+            score = (
+                class_scores(confusion).f1[-1] if error_function == "f1" else accuracy(confusion)
             )
+            errors.append(1 - float(score))
     return {
         "expected_labels": labels,
         "predicted_labels": predicted,

@@ -12,6 +12,7 @@ from mllabs.models.multinomial import MultinomialNaiveBayes
 from mllabs.models.softmax import SoftmaxRegression
 from mllabs.reports import pictures
 from mllabs.support.arrays import Array, Floats
+from mllabs.support.errors import DataError
 
 
 class Multinomial_NB:
@@ -42,6 +43,10 @@ class Bernoulli_NB(Multinomial_NB):
 class Softmax_Regression:
     """`Theta` is (features + 1, classes), with the bias in its first row."""
 
+    def __init__(self) -> None:
+        self.model = SoftmaxRegression()
+        self.Theta: Floats = np.empty((0, 0))
+
     def fit(
         self,
         X: Any,
@@ -56,12 +61,9 @@ class Softmax_Regression:
         **kwargs: Any,
     ) -> None:
         """`kwargs` may hold `stochastic`, `patience` and `seed`."""
-        extras = {
-            name: kwargs[name] for name in ("stochastic", "patience", "seed") if name in kwargs
-        }
-        self.model = SoftmaxRegression(learning_rate, epochs, tol, regularizer, lambd, **extras)
+        self.model = SoftmaxRegression(learning_rate, epochs, tol, regularizer, lambd)
         self.model.set_params(
-            early_stopping=early_stopping, validation_fraction=validation_fraction
+            early_stopping=early_stopping, validation_fraction=validation_fraction, **kwargs
         )
         self.Theta = np.roll(self.model.fit(X, Y).theta_, 1, axis=1).T
 
@@ -85,4 +87,6 @@ def softmax(score: Any) -> Floats:
 
 def cross_entropy_loss(Y_one_hot: Any, Y_proba: Any) -> float:
     """The mean over the rows."""
+    if np.shape(Y_one_hot) != np.shape(Y_proba):
+        raise DataError("Y_one_hot and Y_proba must have one shape; see one_hot_labels")
     return losses.mean_cross_entropy(np.atleast_2d(Y_one_hot), np.atleast_2d(Y_proba))

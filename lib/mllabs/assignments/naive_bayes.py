@@ -8,13 +8,14 @@ import numpy as np
 from mllabs.evaluation.metrics import confusion_matrix
 from mllabs.features.tokens import count_tokens, tokenize
 from mllabs.models.multinomial import MultinomialNaiveBayes, predict_from_probabilities
+from mllabs.support.errors import DataError
 
 Message = str | Sequence[str]  # its text, or its tokens
 Likelihood = dict[Any, dict[str, float]]
 
 
 def _tokens(message: Message) -> Sequence[str]:
-    return tokenize(message) if isinstance(message, str) else message
+    return tokenize(message) if isinstance(message, str) else [word.casefold() for word in message]
 
 
 def calculate_prior_probabilities(labels: Sequence[Hashable]) -> dict[Any, float]:
@@ -25,7 +26,7 @@ def calculate_prior_probabilities(labels: Sequence[Hashable]) -> dict[Any, float
 def calculate_likelihood(
     messages: Sequence[Message], labels: Sequence[Hashable], alpha: float = 1.0
 ) -> Likelihood:
-    """likelihood[label][word] is p(word | label)."""
+    """likelihood[label][word] is p(word | label), with words in lower case."""
     counts, words = count_tokens([_tokens(message) for message in messages])
     model = MultinomialNaiveBayes(alpha).fit(counts, labels)
     rows = (dict(zip(words, row, strict=True)) for row in model.word_probabilities().tolist())
@@ -35,7 +36,8 @@ def calculate_likelihood(
 def predict(message: Message, priors: dict[Any, float], likelihood: Likelihood) -> Any:
     """The most probable label. Words that training never saw are ignored."""
     counts, words = count_tokens([_tokens(message)])
-    table = np.array([[likelihood[label].get(word, 0.0) for word in words] for label in priors])
+    folded = [{word.casefold(): p for word, p in likelihood[label].items()} for label in priors]
+    table = np.array([[row.get(word, 0.0) for word in words] for row in folded])
     return list(priors)[
         predict_from_probabilities(counts, np.array(list(priors.values())), table)[0]
     ]
@@ -46,4 +48,6 @@ def compute_confusion_matrix(y_true: Any, y_pred: Any, positive: Hashable = None
     actual, predicted = np.ravel(y_true), np.ravel(y_pred)
     if positive is None:
         positive = 1 if actual.dtype.kind in "biuf" else "spam"
+    if len(actual) != len(predicted) or len({*actual, *predicted} - {positive}) > 1:
+        raise DataError(f"expected equally many labels, each {positive!r} or one other")
     return confusion_matrix(1 * (actual != positive), 1 * (predicted != positive), 2)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from mllabs.cli import loading
 from mllabs.cli.parser import Parser, check_not_input, whole_number
+from mllabs.features.identifiers import reason_to_leave_out
 from mllabs.features.transforms import binned_column, one_hot_columns
 from mllabs.parsers.column import Column
 from mllabs.parsers.dataset import default_label
@@ -39,11 +40,12 @@ def run(options: Namespace) -> None:
     label = loading.find_column(table, options.label) if options.label else default_label(kept)
     if label.stated_kind is None and _numbers_classes(label, table.length):
         label.stated_kind = "categorical"  # Weka classifies only by a nominal attribute
-    columns = [
-        new
-        for old in kept
-        for new in ([old] if old is label or old.is_index else _transformed(old, options))
-    ]
+    if label.kind == "categorical" and label.declared is None:  # one spelling for each class
+        label.written = label.categories
+    columns = []
+    for column in kept:
+        unused = column.is_index or reason_to_leave_out(column, table.length, alone=len(kept) <= 2)
+        columns += [column] if column is label or unused else _transformed(column, options)
     if suffix == ".arff":
         write_files({options.output: arff_file(columns, options.file.stem)})
     else:

@@ -6,10 +6,11 @@ from argparse import Namespace
 from pathlib import Path
 
 from mllabs.cli import lab
-from mllabs.cli.parser import Parser, check_not_input, number_up_to
+from mllabs.cli.parser import Parser, check_not_input
 from mllabs.grading import gradebook
 from mllabs.grading.diagnosis import Diagnoser
 from mllabs.grading.grader import Grader
+from mllabs.parsers.spelling import PLAIN_NUMBER
 from mllabs.reports.command import cause_of
 from mllabs.reports.files import write_files
 from mllabs.support.errors import DataError, UsageError, note, quoted
@@ -30,15 +31,13 @@ def add_arguments(parser: Parser) -> None:
     )
     parser.add_argument(
         "--tolerance",
-        type=number_up_to(math.inf),
-        default=1e-6,
+        default="1e-6",
         metavar="T",
         help="how far JSON numbers may differ (default 1e-6)",
     )
     parser.add_argument(
         "--min-agreement",
-        type=number_up_to(1),
-        default=1.0,
+        default="1",
         metavar="A",
         help="the share of labels that must agree (default 1)",
     )
@@ -55,7 +54,9 @@ def run(options: Namespace) -> int:
     try:
         if not options.submitted:
             raise UsageError("name at least one submission")
-        grader = Grader(options.expected, options.tolerance, options.min_agreement)
+        tolerance = _number("--tolerance", options.tolerance, math.inf)
+        agreement = _number("--min-agreement", options.min_agreement, 1)
+        grader = Grader(options.expected, tolerance, agreement)
         remarks = [
             remark
             for call in options.lab
@@ -79,6 +80,14 @@ def run(options: Namespace) -> int:
         gradebook.as_json(submissions, remarks) if options.json else gradebook.as_text(submissions)
     )
     return 0 if all(submission.passed for submission in submissions) else 1
+
+
+def _number(option: str, text: str, highest: float) -> float:
+    """Checked here and not by argparse, so that Gradescope hears of a bad one too."""
+    if not (PLAIN_NUMBER.fullmatch(text) and 0 <= float(text) <= highest):
+        bound = "of 0 or more" if math.isinf(highest) else f"from 0 to {highest:g}"
+        raise UsageError(f"{option} must be a number {bound}, not {quoted(text)}")
+    return float(text)
 
 
 def _diagnoser(call: str, options: Namespace) -> Diagnoser:

@@ -13,6 +13,7 @@ from mllabs.parsers.table import Table, numbered_name
 from mllabs.support.errors import UsageError, note, quoted
 
 KINDS: tuple[Kind, ...] = "numeric", "categorical", "text"
+LABEL_NAMES = "label", "class", "target"
 
 
 class Roles(NamedTuple):
@@ -67,13 +68,9 @@ def is_matlab(path: Path) -> bool:
 
 def find_column(table: Table, name: str) -> Column:
     (column,) = table.find([name])
-    if (
-        column is None
-        and name.isdecimal()
-        and len(name) < 9
-        and 1 <= int(name) <= len(table.columns)
-    ):
-        column = table.columns[int(name) - 1]
+    if column is None:  # numbered as `describe` lists them
+        numbered = enumerate((other for other in table.columns if not other.is_index), 1)
+        column = next((other for number, other in numbered if str(number) == name), None)
     if column is None:
         raise UsageError(
             f"there is no column {quoted(name)}; there are {quoted(', '.join(table.names), 300)}"
@@ -109,8 +106,13 @@ def column_roles(options: Namespace, labelled: bool = True) -> Roles:
     if label is None and others:
         # Identifiers do not count when a message file is recognised, but the last column does.
         label = dataset.default_label([c for c in others if not reasons.get(c) or c is others[-1]])
-        if not labelled and (label.kind != "categorical" or reasons.get(label) or len(others) == 1):
+        of_messages = label is not others[-1]
+        if not (labelled or of_messages) and (
+            label.kind != "categorical" or reasons.get(label) or len(others) == 1
+        ):
             label = None
+        elif named := [c.name for c in others if c is not label and c.name.lower() in LABEL_NAMES]:
+            note(f"the label is {quoted(label.name)}; for {quoted(named[0])}, use --label")
     for column, reason in reasons.items():
         if reason and column is not label:
             left_out[column] = reason

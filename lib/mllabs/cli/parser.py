@@ -1,6 +1,5 @@
 """argparse, with errors in the labs' form, and the checks on option values."""
 
-import math
 import os
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
@@ -37,16 +36,6 @@ def whole_number(lowest: int) -> Callable[[str], int]:
         return int(text)
 
     return checked
-
-
-def number_up_to(highest: float) -> Callable[[str], float]:
-    def number(text: str) -> float:
-        if not (0 <= float(text) <= highest and math.isfinite(float(text))):
-            bound = "of 0 or more" if math.isinf(highest) else f"from 0 to {highest:g}"
-            raise ArgumentTypeError(f"{quoted(text)} is not a number {bound}")
-        return float(text)
-
-    return number
 
 
 def existing_file(text: str) -> Path:

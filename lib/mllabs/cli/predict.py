@@ -11,7 +11,8 @@ from mllabs.models.losses import softmax
 from mllabs.models.neighbors import NearestNeighbors
 from mllabs.parsers.dataset import Features, Source, match_columns, read_table
 from mllabs.parsers.matlab import MatFile
-from mllabs.parsers.messages import read_bare_messages
+from mllabs.parsers.messages import read_new_messages
+from mllabs.parsers.spelling import match_key
 from mllabs.reports.files import one_line
 from mllabs.reports.model_file import SavedModel, read_model
 from mllabs.support.errors import printable
@@ -51,15 +52,19 @@ def _features(options: Namespace, saved: SavedModel) -> Features:
         file = MatFile(path)
         return file.matrix(loading.matlab_test_variables(file)[0])
     source = saved.source or loading.numbered_source(schema.width)
+    classes = [str(name) for name in saved.model.classes_.tolist()]
     if isinstance(schema, TableSchema):
         names = [field.name for field in schema.fields]
         source = saved.source or Source([*names, ""], schema.named, names, "")
         if [field.kind for field in schema.fields] == ["text"] and path.suffix.lower() != ".arff":
-            classes = [str(name) for name in saved.model.classes_.tolist()]
-            if (
-                bare := read_bare_messages(path, source, classes, options.encoding, options.header)
-            ) is not None:
-                return bare
-    return match_columns(
-        read_table(path, options.encoding, options.header, source.names), source, path
-    )[0]
+            return read_new_messages(path, source, classes, options.encoding, options.header)
+    table = read_table(path, options.encoding, options.header, source.names)
+    features, label = match_columns(table, source, path)
+    if label and not (table.named and source.named):
+        found = set(map(match_key, label.written.values))
+        if found and not found & set(map(match_key, classes)):
+            cause = (
+                "is no class of the model, so the columns do not line up; give both files a header"
+            )
+            raise label.error(label.written.first_row(0), cause)
+    return features

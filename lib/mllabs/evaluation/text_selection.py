@@ -10,7 +10,7 @@ from mllabs.features.tokens import Bag, used_columns
 from mllabs.models.bayes import BayesClassifier
 from mllabs.models.bernoulli import BernoulliNaiveBayes
 from mllabs.models.multinomial import MultinomialNaiveBayes
-from mllabs.support.arrays import Ints, Matrix
+from mllabs.support.arrays import Ints, Matrix, csr
 from mllabs.support.progress import progress
 
 SMOOTHINGS = 0.0001, 0.001, 0.01, 0.1, 0.5, 1.0, 1.5, 2.0
@@ -38,7 +38,8 @@ def text_variants(bag: Bag) -> Variants:
 def in_training_vocabulary(counts: Matrix, split: Split) -> tuple[Matrix, Matrix]:
     """Both parts of the split, over the words of its training rows."""
     training, held = counts[split[0]], counts[split[1]]
-    vocabulary = used_columns(training)
+    if not (vocabulary := used_columns(training)):  # nothing but stop words: the prior decides
+        return csr((len(split[0]), 1)), csr((len(split[1]), 1))
     return training[:, vocabulary], held[:, vocabulary]
 
 

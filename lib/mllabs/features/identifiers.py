@@ -7,7 +7,7 @@ import numpy as np
 from mllabs.parsers.column import Column
 
 _ID_NAME = re.compile(
-    r"(?i:(?:.*[ _.-])?(?:id|uuid|guid|idx)|id[ _.-].*"
+    r"(?i:(?:.*[ _.-])?(?:id|uuid|guid|idx)|id[ _.-].*|.+[ _.-](?:no|nr|number)"
     r"|index|key|no\.?|nr\.?|#|row[ _.]?(?:no|num(?:ber)?|id)?)"
     r"|.*[a-z](?:Id|ID)"
 )

@@ -9,7 +9,8 @@ import numpy as np
 
 from mllabs.support.arrays import Matrix, csr
 
-_TOKEN = re.compile(r"[^\W\d]+(?:'[^\W\d]+)?|\d+|[^\w\s]")
+_LETTER = r"[^\W\d\u3040-\u30ff\u4e00-\u9fff]"  # Chinese and Japanese go by single characters
+_TOKEN = re.compile(rf"{_LETTER}+(?:'{_LETTER}+)?|\d+|\S")
 _DIGITS_TO_ZERO = str.maketrans("123456789’", "000000000'")
 
 

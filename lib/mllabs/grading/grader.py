@@ -12,6 +12,8 @@ from mllabs.grading.label_files import LabelFile, compare_labels
 from mllabs.support.errors import FileError, UsageError, printable, quoted
 from mllabs.support.progress import progress
 
+LAB_FOLDERS = {"outputNB", "outputLR"}
+
 
 class Verdict(NamedTuple):
     name: str
@@ -35,6 +37,7 @@ class Grader:
             paths = {PurePosixPath(expected.name): expected}
         if not paths:
             raise UsageError(f"the key {expected} holds no .labels or .json file")
+        self.paths = paths
         self.key = {name: self._read_key(path) for name, path in paths.items()}
         self.diagnosers: dict[PurePosixPath, list[Diagnoser]] = {name: [] for name in self.key}
         self._verdicts: dict[tuple[PurePosixPath, bytes], Verdict] = {}
@@ -75,38 +78,41 @@ class Grader:
         if os.path.isdir(path):
             present = answer_files(path)
             return [self._find_and_judge(name, path, present) for name in self.key]
-        names = list(self.key)
-        if len(names) > 1 and os.path.exists(path):  # one file is held to its own part of the key
-            names = same_file_names(PurePosixPath(Path(os.path.abspath(path)).as_posix()), names)
-        return [self._judge(name, path) for name in names] or [
-            Verdict(printable(path.name), False, "the key has no file of this name")
-        ]
+        names, cause = list(self.key), "the submission is missing: there is no such file or folder"
+        if os.path.lexists(path):
+            if len(names) > 1:  # one file is held to its own part of the key
+                names = same_file_names(
+                    PurePosixPath(Path(os.path.abspath(path)).as_posix()), names
+                )
+            if len(names) == 1:
+                return [self._judge(names[0], path)]
+            cause = "the submission is neither a folder nor named as one of the key's files"
+        return [Verdict(str(name), False, cause) for name in self.key]
 
     def _find_and_judge(
         self, name: PurePosixPath, folder: Path, present: list[PurePosixPath]
     ) -> Verdict:
         found = same_file_names(name, present)
-        if len(found) > 1:  # a key file's own folder, such as outputNB, or its lab's may settle it
-            homes = {
-                self.expected.parent.name,
-                *(d.file.parent.name for d in self.diagnosers[name]),
-            }
-            found = [other for other in found if other.parent.name in homes] or found
-        if len(found) > 1:
-            return Verdict(
-                str(name),
-                False,
-                f"several files could be meant: {quoted(', '.join(map(str, found)), 120)}",
-            )
-        return self._judge(name, folder / (found[0] if found else name), inside=folder)
+        # Two labs write files of one name, so a file in the other's folder is not this answer.
+        places = self.paths[name].resolve(), *(lab.file for lab in self.diagnosers[name])
+        if home := next((p.parent.name for p in places if p.parent.name in LAB_FOLDERS), None):
+            found = [file for file in found if file.parent.name not in LAB_FOLDERS - {home}]
+            found = [file for file in found if file.parent.name == home] or found
+        found = [file for file in found if len(same_file_names(file, list(self.key))) == 1]
+        if len(found) == 1:
+            return self._judge(name, folder / found[0], inside=folder)
+        alike = quoted(", ".join(str(f) for f in found or present if f.name == name.name), 120)
+        if found:
+            cause = f"several files could be meant: {alike}. Give each submission's own folder"
+        else:
+            cause = "the file is missing" + f"; {alike} is in the wrong folder" * (alike != "''")
+        return Verdict(str(name), False, cause)
 
     def _judge(self, name: PurePosixPath, path: Path, inside: Path | None = None) -> Verdict:
         try:
             content = read_content(path, inside)
-            identity = (
-                name,
-                hashlib.sha256(content).digest(),
-            )  # a class hands in few different files
+            # A class hands in few different files, and each is judged once.
+            identity = name, hashlib.sha256(content).digest()
             if identity not in self._verdicts:
                 self._verdicts[identity] = self._verdict(name, parse_answer(content, name))
             return self._verdicts[identity]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from mllabs.support.errors import printable, quoted
 
 SHOWN_ROWS = 5
 SHOWN_LABELS = 20
+SHOWN_STRANGERS = 3  # labels that the key does not have
 
 
 class LabelFile:
@@ -37,7 +39,10 @@ def label_values(lines: list[str]) -> list[str]:
 def compare_labels(key: LabelFile, submitted: LabelFile, min_agreement: float) -> tuple[bool, str]:
     """Whether the submission passes, and why."""
     if submitted.length != key.length:
-        return False, f"wrong length: {submitted.length} labels, where the key has {key.length}"
+        lines = submitted.text.split("\n", key.length)[: key.length]
+        rows = _first_differences(key.labels, label_values(lines))[:1]
+        length = f"wrong length: {submitted.length} labels, where the key has {key.length}"
+        return False, "\n".join([length, *(rows or ["the rows that both have agree"])])
     pairs = Counter(zip(key.labels, submitted.labels, strict=True))
     agreeing = sum(count for (a, b), count in pairs.items() if a == b)
     if agreeing == key.length:
@@ -49,26 +54,30 @@ def compare_labels(key: LabelFile, submitted: LabelFile, min_agreement: float) -
         agreement = f"labels renamed: a consistent renaming, with {listed}; {agreement}"
     elif agreeing / key.length >= min_agreement:
         return True, f"{agreement}, which is enough"
-    differing = [
-        (n, a, b)
-        for n, (a, b) in enumerate(zip(key.labels, submitted.labels, strict=True), 1)
-        if a != b
-    ]
-    rows = [
-        f"row {n}: expected {quoted(a, 20)}, found {quoted(b, 20)}"
-        for n, a, b in differing[:SHOWN_ROWS]
-    ]
-    return False, "\n".join(
-        [agreement, *rows, "The key's labels down, the submission's across:", _confusion(pairs)]
+    rows = _first_differences(key.labels, submitted.labels)
+    if len(set(submitted.labels)) == 1:
+        rows.insert(
+            0, f"every label is {quoted(submitted.labels[0], 20)}, as many faults would give"
+        )
+    heading = "The key's labels down, the submission's across:"
+    return False, "\n".join([agreement, *rows, heading, _confusion(pairs)])
+
+
+def _first_differences(key: list[str], submitted: list[str]) -> list[str]:
+    pairs = enumerate(zip(key, submitted, strict=False), 1)
+    rows = (
+        f"row {n}: expected {quoted(a, 20)}, found {quoted(b, 20)}" for n, (a, b) in pairs if a != b
     )
+    return list(islice(rows, SHOWN_ROWS))
 
 
 def _confusion(pairs: Counter[tuple[str, str]]) -> str:
     expected = sorted({a for a, _ in pairs}, key=lambda label: (len(label), label))
     names = list(dict.fromkeys([*expected, *(b for (_, b), _ in pairs.most_common())]))
-    position = {name: code for code, name in enumerate(names[:SHOWN_LABELS])}
+    room = min(len(expected) + SHOWN_STRANGERS, SHOWN_LABELS)
+    position = {name: code for code, name in enumerate(names[:room])}
     shown = [printable(name[:12]) or "(blank)" for name in position] + ["(other)"] * (
-        len(names) > SHOWN_LABELS
+        len(names) > room
     )
     counts = np.zeros((len(shown), len(shown)), int)
     for (a, b), count in pairs.items():

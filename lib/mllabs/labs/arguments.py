@@ -21,6 +21,8 @@ def dataset_and_rest(arguments: Sequence[str]) -> tuple[str, Sequence[str]]:
 
 def dataset_name(name: str) -> str:
     """The name becomes part of an output path, so it may not be a path itself."""
+    if name.startswith("--"):
+        raise UsageError(f"this script takes no options, such as {quoted(name)}")
     if name in ("", ".", "..") or any(mark in name for mark in "/\\:") or not name.isprintable():
         raise UsageError(f"the dataset must be a plain name, not the path {quoted(name)}")
     return name

@@ -20,9 +20,12 @@ def lab_module(name: str) -> Any:
 
 
 def main(name: str, arguments: Sequence[str], options: Options | None = None) -> int:
-    return run_command(
-        lambda: run_lab(name, arguments, options or Options()), lambda: str(lab_module(name).USAGE)
-    )
+    def usage() -> str:
+        gave_option = any(argument.startswith("--") for argument in arguments)
+        hint = f"\nOptions belong to `mllabs lab {name}`; see `mllabs lab --help`."
+        return str(lab_module(name).USAGE) + hint * gave_option
+
+    return run_command(lambda: run_lab(name, arguments, options or Options()), usage)
 
 
 def run_lab(name: str, arguments: Sequence[str], options: Options) -> None:

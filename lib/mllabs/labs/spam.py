@@ -12,7 +12,7 @@ from mllabs.parsers import enron
 from mllabs.reports import pictures
 from mllabs.reports.console import classification_report, paragraphs, table
 from mllabs.reports.files import json_bytes
-from mllabs.reports.traces import prior_trace
+from mllabs.reports.traces import prior_trace, score_trace
 from mllabs.support.arrays import Ints, Matrix
 from mllabs.support.errors import UsageError
 
@@ -65,7 +65,7 @@ def run(arguments: list[str], options: Options) -> Result:
     )
     confusion, path = results[best][2], Path("nb2.json" if arguments[1:] else "nb1.json")
     text = paragraphs(
-        _trace(model.with_smoothing(smoothings[best]), options.input / arguments[0])
+        _trace(model.with_smoothing(smoothings[best]), options.input / arguments[0], splits[2])
         if options.trace
         else "",
         table(["alpha", "train %", "validation %", "test %"], rows),
@@ -81,7 +81,7 @@ def run(arguments: list[str], options: Options) -> Result:
     return Result(text, {path: json_bytes(percents)}, extra_pictures={picture: draw})
 
 
-def _trace(model: MultinomialNaiveBayes, folder: Path) -> str:
+def _trace(model: MultinomialNaiveBayes, folder: Path, test: enron.Split) -> str:
     vocabulary = sorted(enron.read_vocabulary(folder / enron.VOCABULARY).items())
     (spam, ham), logs = model.word_counts_.astype(int), model.word_log_probabilities()
     rows = [
@@ -90,4 +90,5 @@ def _trace(model: MultinomialNaiveBayes, folder: Path) -> str:
     ]
     header = ["id", "word", "in ham", "in spam", "log p(word|ham)", "log p(word|spam)"]
     totals = f"Words in ham: {ham.sum()}; in spam: {spam.sum()}; vocabulary: {len(vocabulary)}"
-    return paragraphs(prior_trace(model, CLASSES), totals, table(header, rows, 2))
+    scores = score_trace(model.scores(test.counts)[:, ::-1], CLASSES)
+    return paragraphs(prior_trace(model, CLASSES), totals, table(header, rows, 2), scores)

@@ -61,7 +61,7 @@ class Classifier(Estimator, ABC):
         return labels.tolist()[0] if single else labels
 
     def predictAll(self, X: Any) -> Array:
-        return np.atleast_1d(self.predict(X))
+        return np.asarray(self.predict(X)).reshape(-1)
 
     def scores(self, X: Any) -> Floats:
         """(n, K) log posteriors before they are normalised."""

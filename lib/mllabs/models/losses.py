@@ -48,7 +48,8 @@ def class_weights(theta: Floats, classes: int) -> Floats:
 def _logistic_loss(scores: Floats, y: Ints) -> tuple[Floats, Floats]:
     """Σ log(1 + e^s) - y s, written with e^-|s|, which cannot overflow and is returned too."""
     small = np.exp(-abs(scores))
-    return (np.log1p(small) + (np.maximum(scores, 0) - y * scores)).sum(), small
+    losses = np.log1p(small) + (np.maximum(scores, 0) - y * scores)
+    return np.asarray(losses.sum()), small
 
 
 def loss_and_errors(scores: Floats, y: Ints, binary: bool) -> tuple[Floats, Floats]:

@@ -46,6 +46,7 @@ class Column:
         self.name, self.cells, self.origin = name, cells, origin
         self.stated_kind, self.declared = kind, declared
         self.is_index = False  # the unnamed first column that pandas and R write
+        self.is_blank = False  # it has neither a name nor a value
 
     @cached_property
     def written(self) -> Coded:
@@ -66,7 +67,9 @@ class Column:
             return int(counts[np.array([test(value) for value in values], bool)].sum())
 
         rows = int(counts.sum()) - rows_where(spelling.is_missing_number)
-        if self.stated_kind is None and 2 * rows_where(spelling.is_number) >= rows:
+        if self.stated_kind is None and (
+            2 * rows_where(spelling.is_number) >= rows or _meant_as_numbers(values)
+        ):
             return "numeric"
         if 2 * rows_where(spelling.is_date) > rows:
             return "date"
@@ -127,7 +130,7 @@ class Column:
         if None in numbers:
             cause = "is not a number. Correct it, or leave the cell empty if the value is missing"
             if self.stated_kind is None:
-                cause += " (--type can make the column categorical)"
+                cause += " (in training, --type can make the column categorical)"
             raise self.error(self.written.first_row(numbers.index(None)), cause)
         if None not in by_point and None not in by_comma and by_point != by_comma:
             # 1,234 follows the rest of the file. 1.234 among decimal commas could be either.
@@ -137,6 +140,16 @@ class Column:
                 raise self.error(self.written.first_row(code), cause + ", with decimal points")
             numbers = by_comma if mark == "," else by_point
         return np.array(numbers, float)
+
+
+def _meant_as_numbers(values: list[str]) -> bool:
+    """Numbers among many of one placeholder, such as "-", or measurements with one unit."""
+    words = [v for v in values if not spelling.is_number(v) and not spelling.is_missing_number(v)]
+    numbers = len(values) - len(words)
+    if len(words) <= 2 and numbers >= (5 if any(map(str.isalpha, "".join(words))) else 2):
+        return True
+    units = {word.lstrip("-0123456789.,") for word in words}
+    return len(words) > 20 and len(units) == 1 and any("." in word for word in words)
 
 
 def is_prose(values: list[str], rows: int) -> bool:

@@ -93,15 +93,23 @@ def match_columns(table: Table, source: Source, path: Path) -> tuple[Table, Colu
             absent = quoted(wanted[features.index(None)])
             raise FileError(path, f"there is no column {absent}, which the training file has")
     else:
-        unlabelled = [name for name in source.names if name != source.label]
-        used = [name for name in source.names if name in wanted]
-        forms = source.names, unlabelled, used, source.features
-        names = next((form for form in forms if len(form) == len(table.columns)), None)
-        if names is None:
-            cause = f"there are {len(table.columns)} columns, but the training file has"
-            raise FileError(path, f"{cause} {len(source.names)} with its label")
-        *features, label = map(dict(zip(names, table.columns, strict=True)).get, wanted)
+        *features, label = map(_by_position(table.columns, source, path).get, wanted)
     return Table([column for column in features if column], table.length, named=False), label
+
+
+def _by_position(columns: list[Column], source: Source, path: Path) -> dict[str, Column]:
+    """The training file's columns, with or without its label and those that were left out."""
+    unlabelled = [name for name in source.names if name != source.label]
+    used = [name for name in source.names if name in source.features or name == source.label]
+    after_separator = columns[:-1] if columns[-1].is_blank else columns
+    for kept in columns, after_separator, [column for column in columns if not column.is_blank]:
+        for names in source.names, unlabelled, used, source.features:
+            if len(names) == len(kept):
+                for column, name in zip(kept, names, strict=True):
+                    column.name = name
+                return dict(zip(names, kept, strict=True))
+    cause = f"there are {len(columns)} columns, but the training file has {len(source.names)}"
+    raise FileError(path, f"{cause} with its label")
 
 
 def held_out_examples(table: Table, source: Source, classes: list[str], path: Path) -> Examples:

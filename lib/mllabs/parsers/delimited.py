@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from mllabs.parsers.cells import Cells
-from mllabs.parsers.column import Column, Origin
+from mllabs.parsers.column import Column, Kind, Origin
 from mllabs.parsers.layout import Layout, find_layout
 from mllabs.parsers.rows import read_grid
 from mllabs.parsers.spelling import MISSING, unguard_formula
@@ -26,15 +26,20 @@ def read_delimited(
     if not text.endswith("\n"):
         text += "\n"
     layout = find_layout(text, path, header, known_names)
-    if "\ufffd" in text and not layout.holds_messages:
+    if "\ufffd" in text and layout.message_column is None:
         decode(data, path, encoding)  # only messages may hold stray bytes: this names the line
     del data
     text = text.split("\n", layout.first_line - 1)[-1]
-    if not layout.holds_messages:
+    if layout.message_column is None:
         text = _without_totals(text, layout, path)
     grid = read_grid(text, path, layout.dialect, layout.shape, layout.first_line)
     origin = Origin(path, grid.line_of, _tidy, layout.decimal_mark)
     columns = _named_columns(grid.columns, layout, origin, grid.length)
+    if not known_names or layout.names:  # without names, a test file's empty column holds a place
+        columns = [column for column in columns if not column.is_blank]
+    if not layout.names:
+        for position, column in enumerate(columns):
+            column.name = numbered_name(position)
     if not columns:
         raise FileError(path, "the file holds no data")
     if layout.names and header is None:
@@ -64,11 +69,13 @@ def _named_columns(grid: list[Cells], layout: Layout, origin: Origin, length: in
     uses: Counter[str] = Counter()
     for position, cells in enumerate(grid):
         name = names[position] if position < len(names) else ""
-        column = Column(name or numbered_name(len(columns)), cells, origin)
-        if not name and _is_empty(column):
-            continue
-        unnamed = bool(names) and name in ("", "Unnamed: 0")
-        column.is_index = unnamed and not columns and len(column.written.values) == length
+        kind: Kind | None = "text" if position == layout.message_column else None
+        column = Column(name or numbered_name(len(columns)), cells, origin, kind)
+        column.is_blank = not name and _is_empty(column)
+        if names and name in ("", "Unnamed: 0") and all(other.is_blank for other in columns):
+            values = column.written.values
+            counts_rows = all(map(str.isdecimal, values[:1000])) and not column.is_blank
+            column.is_index = len(values) == length or (counts_rows and all(names[position + 1 :]))
         if column.is_index:
             column.name = "(index)"
         uses[column.name] += 1

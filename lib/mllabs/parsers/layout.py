@@ -2,21 +2,19 @@
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from mllabs.parsers import spelling
 from mllabs.parsers.column import is_prose
-from mllabs.parsers.rows import Dialect, Row, Shape, split_rows
-from mllabs.support.errors import FileError, note, quoted
+from mllabs.parsers.heading import SAMPLE_COLUMNS, below_title, has_header
+from mllabs.parsers.rows import Dialect, Row, Shape, split_rows, usual_width
+from mllabs.support.errors import FileError
 
 SAMPLE_LINES = 200
-SAMPLE_COLUMNS = 50
-TITLE_ROWS = 20
 
 
 class Layout(NamedTuple):
@@ -25,7 +23,7 @@ class Layout(NamedTuple):
     names: list[str] | None
     first_line: int  # of the data
     decimal_mark: str | None
-    holds_messages: bool
+    message_column: int | None  # in a file of labelled messages
 
 
 def find_layout(text: str, path: Path, header: bool | None, known_names: Sequence[str]) -> Layout:
@@ -33,15 +31,15 @@ def find_layout(text: str, path: Path, header: bool | None, known_names: Sequenc
     dialect, rows = _find_dialect(text)
     if not rows:
         raise FileError(path, "the file is empty")
-    rows = _below_title(rows, path)
+    rows = below_title(rows, path, known_names)
     if header is None:
-        header = _has_header(rows, path, known_names)
+        header = has_header(rows, path, known_names)
     names = rows[0].cells if header else None
     body = rows[1:] if header else rows
     if not body:
         raise FileError(path, "there is a header, but no row of data below it", rows[0].line)
 
-    width = _usual_width(body)
+    width = usual_width(body)
     fewest = max(_used_width(row.cells) for row in body if len(row.cells) == width)
     message_column = _message_column(names, body)
     if message_column == 1:
@@ -49,7 +47,7 @@ def find_layout(text: str, path: Path, header: bool | None, known_names: Sequenc
     elif names is None:
         shape = Shape(width, fewest)
     else:
-        if len(names) == fewest - 1 and _all_differ([row.cells[0] for row in body]):
+        if len(names) == fewest - 1 and _names_rows([row.cells[0] for row in body]):
             names = ["", *names]  # R gives its column of row names no header cell
         if len(names) < fewest:
             cause = f"the header has {len(names)} names, but the rows have {fewest} cells"
@@ -57,7 +55,7 @@ def find_layout(text: str, path: Path, header: bool | None, known_names: Sequenc
         shape = Shape(max(width, _used_width(names)), max(fewest, _used_width(names)))
     first_line = rows[0].last_line + 1 if header else rows[0].line
     mark = _decimal_mark(body, dialect.separator)
-    return Layout(dialect, shape, names, first_line, mark, message_column is not None)
+    return Layout(dialect, shape, names, first_line, mark, message_column)
 
 
 def _find_dialect(text: str) -> tuple[Dialect, list[Row]]:
@@ -70,7 +68,7 @@ def _find_dialect(text: str) -> tuple[Dialect, list[Row]]:
             literal = separator == "\t" and _quotes_are_text(text)
             dialect = Dialect(separator, None if literal else '"')
             rows = _sample(lines, dialect)
-            width = _usual_width(rows) if rows else 0
+            width = usual_width(rows) if rows else 0
             share = sum(len(row.cells) == width for row in rows) / len(rows) if width > 1 else 0
             if separator != "\t" and any(_cuts_a_quote(row) for row in rows):
                 share *= 0.9
@@ -108,130 +106,34 @@ def _sample(lines: list[str], dialect: Dialect) -> list[Row]:
     return rows
 
 
-def _usual_width(rows: list[Row]) -> int:
-    widths = Counter(len(row.cells) for row in rows)
-    return max(widths, key=lambda width: (widths[width], width))
-
-
 def _used_width(cells: list[str]) -> int:
     return next((len(cells) - back for back, cell in enumerate(reversed(cells)) if cell), 0)
 
 
-def _filled(row: Row) -> int:
-    return len(row.cells) - row.cells.count("")
-
-
-def _all_differ(cells: list[str]) -> bool:
-    return len(set(cells)) == len(cells)
-
-
-class _Votes(NamedTuple):
-    """How a row's cells compare with the columns below them."""
-
-    numbers: int  # a number above numbers
-    words: int  # a word above numbers
-    recurring: int  # a value that its column repeats
-    unique: int  # a value that its column never repeats, though it repeats others
-
-
-def _votes(row: Row, below: list[Row]) -> _Votes:
-    votes: Counter[str] = Counter()
-    positions = range(len(row.cells))
-    for position in {*positions[:SAMPLE_COLUMNS], *positions[-1:]}:
-        cell = row.cells[position]
-        column = [r.cells[position] for r in below if position < len(r.cells)]
-        column = [other for other in column if not spelling.is_missing_number(other)]
-        if spelling.is_missing_number(cell) or not column:
-            continue
-        if 2 * sum(map(_is_figure, column[-30:])) > len(column[-30:]):
-            votes["numbers" if _is_figure(cell) else "words"] += 1
-        elif cell.casefold() in (distinct := {other.casefold() for other in column}):
-            votes["recurring"] += 1
-        elif 2 * len(distinct) <= len(column):
-            votes["unique"] += 1
-    return _Votes(*(votes[field] for field in _Votes._fields))
-
-
-def _is_figure(cell: str) -> bool:
-    return spelling.is_number(cell) or spelling.is_date(cell)
-
-
-def _is_data(row: Row, below: list[Row]) -> bool:
-    votes = _votes(row, below)
-    return 2 * (votes.numbers + votes.recurring) > min(_filled(row), SAMPLE_COLUMNS)
-
-
-def _below_title(rows: list[Row], path: Path) -> list[Row]:
-    """Skip the leading rows that are much emptier than the table and fit none of its columns."""
-    usual = sorted(map(_filled, rows))[len(rows) // 2]
-    start = 0
-    while start < min(TITLE_ROWS, len(rows) - 1):
-        row, following = rows[start : start + 2]
-        narrower = _filled(row) < _filled(following) or len(row.cells) > _usual_width(rows) + 1
-        sparse = 2 * _filled(row) <= usual and not (usual == 2 and row.cells[0] == "")
-        if not (sparse or narrower) or _is_data(row, rows[start + 1 :]):
-            break
-        if not sparse and not _heads_a_table(following, rows[start + 2 :]):
-            break
-        start += 1
-    if start:
-        note(f"{path}: what stands above line {rows[start].line} is read as a title and skipped")
-    return rows[start:]
-
-
-def _heads_a_table(row: Row, below: list[Row]) -> bool:
-    votes = _votes(row, below)
-    return bool(votes.words or votes.unique) and not (votes.numbers or votes.recurring)
-
-
-def _has_header(rows: list[Row], path: Path, known_names: Sequence[str]) -> bool:
-    first = [cell for cell in rows[0].cells if cell]
-    known = set(map(spelling.name_key, known_names))
-    if 2 * sum(spelling.name_key(cell) in known for cell in first) > len(first):
-        return True
-    votes = _votes(rows[0], rows[1:])
-    if votes.words and votes.words + votes.unique > votes.numbers + votes.recurring:
-        return True
-    if votes.numbers:
-        if not _counts_up(first, votes, rows[1:]):
-            return False
-        header = True
-    elif known_names:
-        return votes.unique > votes.recurring and len(rows) > 20
-    elif len(rows) == 1:
-        return not any(map(_is_figure, first))
-    else:
-        header = _all_differ(first) and (votes.unique > votes.recurring or not votes.recurring)
-    reading, remedy = ("a header", "--no-header") if header else ("data", "--header")
-    shown = quoted(", ".join(first))
-    note(
-        f"{path}: assumed that line {rows[0].line} ({shown}) is {reading}; "
-        f"outside the labs, {remedy} overrides this"
-    )
-    return header
-
-
-def _counts_up(cells: list[str], votes: _Votes, below: list[Row]) -> bool:
-    """Whether numbers in the first row are names, like pandas' 0,1,2 or a run of years."""
-    if not all(cell.isdecimal() and len(cell) < 9 for cell in cells if spelling.is_number(cell)):
-        return False
-    numbers = [int(cell) for cell in cells if cell.isdecimal() and len(cell) < 9]
-    if len(numbers) < 2 or numbers != list(range(numbers[0], numbers[0] + len(numbers))):
-        return False
-    if votes.words or votes.unique:
-        return not votes.recurring
-    whole_below = all(cell.isdecimal() for row in below for cell in row.cells[:2])
-    return numbers[0] == 0 and len(numbers) > 2 and (len(numbers) > 4 or not whole_below)
+def _names_rows(cells: list[str]) -> bool:
+    """Whether a first column could be R's row names: distinct words, or rising whole numbers."""
+    if all(cell.isdecimal() and len(cell) < 19 for cell in cells):
+        return cells[0] == "1" and all(int(b) - int(a) == 1 for a, b in pairwise(cells[:3]))
+    return len(set(cells)) == len(cells) and not any(map(spelling.is_number, cells))
 
 
 def _message_column(names: list[str] | None, body: list[Row]) -> int | None:
     """In a file of labelled messages, which of its two columns holds them."""
-    pairs = [row.cells for row in body if _used_width(row.cells) == 2]
-    if (names and _used_width(names) != 2) or 2 * len(pairs) < len(body):
+    widths = [_used_width(row.cells) for row in body]
+    pairs = [row.cells for row, width in zip(body, widths, strict=True) if width == 2]
+    # Rows of one greater length are a table with missing cells, and not messages that spill over.
+    ragged = len({len(row.cells) for row in body}) > 1 and len({row.cells[0] for row in body}) < 20
+    if (names and _used_width(names) != 2) or (4 if ragged else 2) * len(pairs) < len(body):
         return None
+    if ragged:
+        pairs = [[row.cells[0], " ".join(row.cells[1:])] for row in body]
+    distinct = [list({cells[position] for cells in pairs}) for position in (0, 1)]
     for position in (1, 0):
-        if is_prose(list({cells[position] for cells in pairs}), len(pairs)):
-            return position
+        texts, labels = distinct[position], distinct[1 - position]
+        words = sum(len(text.split()) for text in texts) / len(texts)
+        short_texts = words >= 1.8 and len(texts) >= max(10, 3 * len(labels))
+        if is_prose(texts, len(pairs)) or short_texts or (words >= 4 and len(texts) > len(labels)):
+            return None if any(map(spelling.is_date, texts[:5])) else position
     return None
 
 

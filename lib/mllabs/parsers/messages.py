@@ -14,12 +14,13 @@ from mllabs.parsers.column import Column, Origin
 from mllabs.parsers.dataset import Source, training_examples, without_index
 from mllabs.parsers.delimited import read_delimited
 from mllabs.parsers.rows import Dialect, split_rows
-from mllabs.parsers.spelling import match_key
+from mllabs.parsers.spelling import match_key, name_key
 from mllabs.parsers.table import Table
 from mllabs.parsers.text import decode, read_bytes
 from mllabs.support.arrays import Ints
 from mllabs.support.errors import FileError, Note, quoted
 
+_USUAL_NAMES = "label", "class", "category", "id", "text", "message", "sms", "v1", "v2"
 _POSITIVE = "spam", "1.0", "true", "yes"
 
 
@@ -37,7 +38,7 @@ def read_messages(path: Path) -> Messages:
         table = without_index(read_delimited(path))
     if len(table.columns) != 2:
         raise FileError(path, f"expected a label and a message, found {len(table.columns)} columns")
-    label, text = sorted(table.columns, key=lambda column: len(column.written.values))
+    label, text = sorted(table.columns, key=lambda c: (c.kind == "text", len(c.written.values)))
     examples, _ = training_examples(table, label)
     classes, codes = examples.labels
     if len(classes) != 2:
@@ -55,30 +56,40 @@ def read_messages(path: Path) -> Messages:
     )
 
 
-def read_bare_messages(
+def read_new_messages(
     path: Path, source: Source, classes: list[str], encoding: str, header: bool | None
-) -> Table | None:
-    """One message a line, commas and all. None if the file shows that it is a table instead."""
-    text = decode(read_bytes(path), path, encoding, errors="replace")
+) -> Table:
+    """For a model of text alone: a table with a column of messages, or one message a line."""
+    text, (name,) = decode(read_bytes(path), path, encoding, errors="replace"), source.features
     lines = [line for line in text.split("\n") if line.strip()]
     sample = [
-        [match_key(cell.strip('" ')) for cell in re.split("[,;|\t]", line)] for line in lines[:50]
+        [name_key(cell.strip('" ')) for cell in re.split("[,;|\t]", line)] for line in lines[:50]
     ]
-    names, labels = set(map(match_key, source.names)), {"", "?", *map(match_key, classes)}
-    end = 0 if source.names[0] == source.label else -1
-    labelled = sum(len(cells) > 1 and cells[end] in labels for cells in sample)
-    if (
-        not lines
-        or 2 * labelled > len(sample)
-        or any(len(c) > 1 and names >= set(c) - {""} for c in sample[:20])
-    ):
-        return None
-    if header or (header is None and sample[0][0] in names):
-        if len(sample[0]) > 1:
-            return None
-        lines = lines[1:]
+    names, labels = (
+        {*_USUAL_NAMES, *map(name_key, source.names)},
+        {"", "?", *map(name_key, classes)},
+    )
+
+    def is_header(cells: list[str]) -> bool:
+        return names >= set(cells) - {""} or (
+            name_key(name) in cells and " " not in max(cells, key=len)
+        )
+
+    if header is None and sample and is_header(sample[0]):
+        header = True
+    labelled = sum(len(cells) > 1 and bool({cells[0], cells[-1]} & labels) for cells in sample)
+    headed = any(
+        len(cells) > 1 and (header or is_header(cells)) for cells in sample[: 1 if header else 20]
+    )
+    if not lines or headed or 2 * labelled > len(sample):
+        table = read_delimited(path, encoding, header, source.names)
+        (found,) = table.find([name]) if table.named else [None]
+        longest = max(table.columns, key=lambda column: sum(map(len, column.written.values)))
+        return Table([found or longest], table.length, named=False)
+    lines = lines[bool(header) :]
     if path.suffix.lower() == ".csv" and any(line.startswith('"') for line in lines):
-        rows = split_rows(lines, Dialect(",", trims=False))  # a quoted message may span lines
-        with suppress(csv.Error):
-            lines = [",".join(row.cells) for row in rows]
-    return Table([Column(source.features[0], Cells(lines), Origin(path), "text")], len(lines))
+        with suppress(csv.Error):  # a quoted message may span lines
+            lines = [
+                ",".join(r.cells) for r in split_rows(lines, Dialect(",", trims=False), strict=True)
+            ]
+    return Table([Column(name, Cells(lines), Origin(path), "text")], len(lines))

@@ -2,6 +2,7 @@
 
 import csv
 import gc
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain, islice
@@ -64,6 +65,11 @@ def split_rows(
             line = following
     except csv.Error:
         raise csv.Error(line) from None
+
+
+def usual_width(rows: list[Row]) -> int:
+    widths = Counter(len(row.cells) for row in rows)
+    return max(widths, key=lambda width: (widths[width], width))
 
 
 def read_grid(text: str, path: Path, dialect: Dialect, shape: Shape, first_line: int) -> Grid:

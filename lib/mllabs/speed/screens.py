@@ -146,5 +146,5 @@ def main_directions(X: Array, frame: Frame) -> Floats | None:
         directions = np.linalg.qr((sample.T @ (sample @ directions)).astype(float))[0].astype(
             np.float32
         )
-    held = squared_norms(sample @ directions).sum() / max(squared_norms(sample).sum(), 1e-30)
-    return directions if held > 0.75 else None
+    held, total = (float(squared_norms(rows).sum()) for rows in (sample @ directions, sample))
+    return directions if held > 0.75 * total else None

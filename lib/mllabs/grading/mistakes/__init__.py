@@ -92,6 +92,12 @@ def wrong_rows(task: "Task", trained: Callable[[], "Classifier"]) -> Iterator[La
     yield LabelMistake(
         "predicting the training rows", len(training.labels.codes), on_training_rows, costly=True
     )
+    yield LabelMistake(
+        "class positions from 0 written, not the labels",
+        len(task.test.labels.codes),
+        lambda rows: list(map(str, trained().predictAll(task.test.X[rows]))),
+        costly=True,
+    )
     yield on_test_rows(
         "writing the true test labels, not predictions",
         task,

@@ -36,6 +36,11 @@ class _Batch(LogisticRegression):
             yield
 
 
+class _KeepsMinusOne(LogisticRegression):
+    def _epochs(self, X: Floats, y: Ints) -> Iterator[None]:
+        return super()._epochs(X, 2 * y - 1 if self._binary else y)
+
+
 def mistakes(arguments: list[str], options: Options) -> Iterator[Mistake]:
     task, model = lr.load(arguments, options)
     yield from _of_recipe(task, model, "")
@@ -88,6 +93,7 @@ def _of_recipe(task: Task, model: LogisticRegression, remark: str) -> Iterator[M
         "stopping when the cost rises: no absolute value in the stopping rule": lambda: scores(
             _StopsOnAnyRise
         ),
+        "labels left at -1 and 1 in the gradient": lambda: scores(_KeepsMinusOne),
         "only one epoch": lambda: scores(max_epochs=1),
         "stopping after 100 epochs": lambda: scores(max_epochs=100),
         "stopping after 1000 epochs": lambda: scores(max_epochs=1000),

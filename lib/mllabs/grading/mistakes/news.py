@@ -46,10 +46,4 @@ def mistakes(arguments: list[str], options: Options) -> Iterator[Mistake]:
         "the multinomial model, not the Bernoulli one",
         lambda: task.trained(MultinomialNaiveBayes()).scores(test),
     )
-    yield LabelMistake(
-        "class positions from 0 written, not the labels",
-        test.shape[0],
-        lambda rows: [str(code) for code in model.predictAll(test[rows])],
-        costly=False,
-    )
     yield from wrong_rows(task, lambda: model)
