@@ -123,6 +123,7 @@ def test_a_single_class(model):
         ([1, 2], [0, 1], "2-D"),
         ([[1], [2]], [0, np.nan], "missing"),
         ([], [], "label"),
+        (pd.DataFrame([[1, 2], [3, 4]], columns=["a", "a"]), [0, 1], "same name"),
     ],
 )
 def test_bad_data_is_named(model, X, y, phrase):

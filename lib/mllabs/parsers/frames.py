@@ -10,11 +10,14 @@ from mllabs.parsers.column import Column, Origin
 from mllabs.parsers.spelling import MISSING
 from mllabs.parsers.table import Table, numbered_name
 from mllabs.support.arrays import Array
+from mllabs.support.errors import DataError
 
 _ORIGIN = Origin("the data", tidy=lambda cell: None if cell in MISSING else cell)
 
 
 def table_of_frame(frame: Any) -> Table:
+    if len(set(frame.columns)) < len(frame.columns):
+        raise DataError("two columns of the data frame have the same name")
     columns = [_frame_column(str(name), frame[name]) for name in frame.columns]
     return Table(columns, len(frame), named=all(isinstance(name, str) for name in frame.columns))
 
