@@ -6,7 +6,7 @@ from sklearn import cluster, metrics, mixture
 
 from helpers import blobs
 from mllabs import DataError, GaussianMixture, KMeans, Note
-from mllabs.models.mixture import Components, e_step, m_step
+from mllabs.models.em import Components, e_step, m_step
 
 
 @pytest.mark.parametrize(("rows", "width", "k"), [(200, 1, 3), (500, 5, 4), (60_000, 16, 12)])
@@ -108,3 +108,17 @@ def test_restarts_on_a_sample_end_in_a_fit_of_all_rows(kind, monkeypatch):
     np.testing.assert_allclose(
         means[model.labels_[:3]], [X[y == k].mean(axis=0) for k in range(3)], atol=1e-3
     )
+
+
+def test_the_default_start_tells_apart_groups_far_from_the_rest():
+    X, y = blobs(1000, width=2, classes=20, spread=200)
+    X[y >= 10] += 1e8
+    assert metrics.adjusted_rand_score(y, KMeans(20).fit_predict(X)) == 1
+
+
+@pytest.mark.parametrize(
+    "model", [KMeans(2, start=[[0], [np.nan]]), GaussianMixture(2, start=[[0], [1]])]
+)
+def test_a_wrong_start_is_named(model):
+    with pytest.raises(DataError, match="start"):
+        model.fit([[0], [1], [2]])

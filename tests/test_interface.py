@@ -12,9 +12,12 @@ from sklearn.base import clone, is_classifier
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
+from threadpoolctl import threadpool_info
 
 import mllabs
 from helpers import IRIS, ROOT, blobs, environment, lines
+from mllabs.parsers.frames import table_of_frame
+from mllabs.support.parallel import one_blas_thread
 
 MODELS = [
     mllabs.NaiveBayes(),
@@ -157,3 +160,43 @@ def test_a_small_lab_imports_nothing_heavy():
     assert "numpy" in loaded and not {"scipy", "sklearn", "numba", "matplotlib", "pyarrow"} & set(
         loaded
     )
+
+
+def test_flags_durations_and_pandas_gaps(model):
+    frame = pd.DataFrame({"on": [False, False, True, True] * 3, "n": pd.array([1, None, 1, 1] * 3)})
+    frame["wait"] = pd.to_timedelta([1, 2, 1, 2] * 3, unit="s")
+    expected = model.fit(frame, [0, 0, 1, 1] * 3).predict_proba(frame)
+    as_numbers = frame.assign(on=frame.on.astype(float), wait=[1, 2] * 6)
+    np.testing.assert_allclose(model.predict_proba(as_numbers), expected)
+    assert model.predict([True, pd.NA, 2]) == 1
+
+
+def test_a_mask_of_categorical_columns():
+    model = mllabs.NaiveBayes(categorical=[False, True]).fit([[1, 5], [2, 7]], [0, 1])
+    assert [field.kind for field in model.encoder_.schema_.fields] == ["numeric", "categorical"]
+
+
+def test_a_refused_refit_keeps_the_model_and_new_settings_drop_caches(numbers):
+    X, y = numbers
+    model = mllabs.NearestNeighbors().fit(X, y)
+    for labels in y[:5], ["a", np.nan] * 45:
+        with pytest.raises(mllabs.DataError):
+            model.fit(X, labels)
+    assert model.score(X, y) == 1 and model.set_params(k=5).neighbors(X)[0].shape == (90, 5)
+
+
+def test_held_out_rows_do_not_decide_between_text_and_categories():
+    training = ["red car now", "blue car now"] * 5
+    for held in ["red car now"] * 12, [f"yet more words of kind {'x' * n}" for n in range(12)]:
+        table = table_of_frame(pd.DataFrame({"t": training + held}))
+        model = mllabs.NaiveBayes().fit(table[:10], [0, 1] * 5)
+        assert model.encoder_.schema_.fields[0].values == ["blue car now", "red car now"]
+
+
+def test_overlapping_fits_give_blas_its_threads_back():
+    before, first, second = threadpool_info(), one_blas_thread(), one_blas_thread()
+    first.__enter__()
+    second.__enter__()
+    first.__exit__(None, None, None)
+    second.__exit__(None, None, None)
+    assert threadpool_info() == before

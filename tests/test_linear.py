@@ -14,7 +14,7 @@ from mllabs import DataError, LogisticRegression, Note, RegularizedLogistic, Sof
 from mllabs.evaluation.softmax_grid import fit_all, handout_grid
 from mllabs.models import sgd
 from mllabs.models.losses import loss_and_gradient
-from mllabs.models.softmax import Descent
+from mllabs.models.softmax_descent import Descent
 from mllabs.speed.jit import compiled
 
 

@@ -1,5 +1,7 @@
 """Every route of the search must give what a plain sort of true distances gives."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -36,6 +38,7 @@ KINDS = {
     "outliers": lambda rng, n: (
         rng.integers(99, size=(n, 12)) * np.where(rng.random((n, 1)) < 0.02, 2.0**200, 1)
     ),
+    "underflowing": lambda rng, n: rng.integers(9, size=(n, 12)) * 2.0**-538,
     "tiny": lambda rng, n: low_rank(rng, n) * 1e-60,
 }
 
@@ -98,3 +101,13 @@ def test_k_above_the_row_count():
     with pytest.warns(Note, match="all of them vote"):
         model = NearestNeighbors(10).fit([[0], [1], [2]], ["a", "b", "b"])
     assert model.predict([0]) == "b"
+
+
+def test_threads_may_share_a_model():
+    rows = KINDS["two far groups"](np.random.default_rng(0), 60_000)
+    model = NearestNeighbors().fit(rows, np.arange(len(rows)) % 2)
+    with ThreadPoolExecutor(4) as pool:
+        found = list(
+            pool.map(lambda m: model.neighbors(rows[:m])[1].max(), [600, 3, 600, 3], timeout=60)
+        )
+    assert found == [0] * 4

@@ -14,7 +14,8 @@ from mllabs.evaluation.splits import Split
 from mllabs.features.encoders import VectorEncoder, dense_floats
 from mllabs.models.classifier import best_class
 from mllabs.models.losses import linear_scores
-from mllabs.models.softmax import Descent, SoftmaxRegression, stalls
+from mllabs.models.softmax import SoftmaxRegression
+from mllabs.models.softmax_descent import Descent, stalls
 from mllabs.parsers.dataset import Examples
 from mllabs.support.arrays import Floats, Ints
 from mllabs.support.progress import progress

@@ -32,7 +32,7 @@ class Encoder:
     categorical: bool | Sequence[int] = False
 
     def fit_transform(self, X: Features) -> Any:
-        self.schema_ = fit_schema(X, self.categorical)
+        self.schema_ = fit_schema(X, self.categorical, flags_as_categories=type(self) is Encoder)
         parts = read_parts(self.schema_, X)
         self._fit(parts)
         return self._encode(parts)

@@ -1,6 +1,5 @@
 """Whatever a caller passes as X, as a table or a matrix."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -39,22 +38,30 @@ def as_features(X: Any) -> tuple[Features, bool]:
     if rows.ndim not in (1, 2) or rows.dtype.kind == "c":
         raise DataError("X must be one example or a 2-D table of examples, with real numbers")
     if rows.dtype.kind in "biuf":
+        rows = rows.astype(float) if rows.itemsize > 8 else rows
         return np.atleast_2d(rows), rows.ndim == 1
     return table_of_rows(np.atleast_2d(np.asarray(X, object))), rows.ndim == 1
 
 
-def fit_schema(X: Features, categorical: bool | Sequence[int] = False) -> Schema:
-    """`categorical` marks columns of numbers as categories: all of them, or these positions."""
-    width = X.shape[1]
-    positions = range(width * categorical) if isinstance(categorical, bool) else categorical
-    if not all(position in range(width) for position in positions):
+def fit_schema(X: Features, categorical: Any, flags_as_categories: bool) -> Schema:
+    """`categorical` marks columns of numbers as categories: True for all, a mask, or positions."""
+    width, marks = X.shape[1], np.asarray(False if categorical is None else categorical)
+    if marks.dtype == bool and marks.shape in ((), (width,)):
+        marks = np.flatnonzero(np.broadcast_to(marks, width)) if marks.any() else np.arange(0)
+    positions = marks.ravel().tolist()
+    if marks.dtype == bool or not all(position in range(width) for position in positions):
         raise DataError(f"`categorical` must list column positions from 0 to {width - 1}")
     if isinstance(X, Table):
-        return TableSchema.fit(X, positions)
+        flags = [j for j, column in enumerate(X.columns) if column.is_flag and flags_as_categories]
+        return TableSchema.fit(X, positions + flags)
     if not len(positions):
         return MatrixSchema("text" if is_sparse(X) else "numeric", width)
     X = dense(X)
-    if categorical is True and X.dtype.kind in "iu" and (top := largest_code(X)) < DIRECT_CODES:
+    if (
+        len(set(positions)) == width
+        and X.dtype.kind in "iu"
+        and (top := largest_code(X)) < DIRECT_CODES
+    ):
         return MatrixSchema("categorical", width, top + 1)
     return TableSchema.fit(table_of_rows(X), positions)
 

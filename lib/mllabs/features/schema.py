@@ -10,7 +10,7 @@ import numpy as np
 
 from mllabs.features.tokens import Bag, bag_of_words, used_columns
 from mllabs.parsers.cells import Coded
-from mllabs.parsers.column import Column
+from mllabs.parsers.column import Column, is_prose
 from mllabs.parsers.spelling import match_key
 from mllabs.parsers.table import Table, numbered_name
 from mllabs.support import limits
@@ -44,7 +44,10 @@ class TableSchema:
     @classmethod
     def fit(cls, table: Table, categorical: Sequence[int] = ()) -> "TableSchema":
         forced = set(categorical)
-        kinds = ["categorical" if j in forced else c.kind for j, c in enumerate(table.columns)]
+        kinds = [
+            "categorical" if j in forced else _training_kind(table, c)
+            for j, c in enumerate(table.columns)
+        ]
         fields = [
             Field(column.name, kind, _training_values(table, column, kind))
             for column, kind in zip(table.columns, kinds, strict=True)
@@ -139,6 +142,18 @@ def is_complete(X: Array) -> bool:
 def _check_width(found: int, fitted: int) -> None:
     if found != fitted:
         raise DataError(f"these rows have {found} features, but the model was trained on {fitted}")
+
+
+def _training_kind(table: Table, column: Column) -> str:
+    """Whether words are text or categories is judged from these rows, and not from the file."""
+    inferred = column.stated_kind in (None, "string") and column.kind in ("text", "categorical")
+    if not inferred or table.rows is None:
+        return column.kind
+    values, codes = column.written
+    counts = Coded(values, table.select(codes)).counts()
+    used = np.flatnonzero(counts)[:5000]
+    prose = is_prose([values[code] for code in used], int(counts[used].sum()))
+    return "text" if prose else "categorical"
 
 
 def _training_values(table: Table, column: Column, kind: str) -> list[str]:

@@ -9,7 +9,8 @@ import numpy as np
 from mllabs.labs.arguments import check_count
 from mllabs.labs.kmeans import load_points, spelled_point
 from mllabs.labs.lab import Options, Result
-from mllabs.models.mixture import Components, GaussianMixture
+from mllabs.models.em import Components
+from mllabs.models.mixture import GaussianMixture
 from mllabs.reports import pictures
 from mllabs.reports.console import paragraphs, table
 from mllabs.reports.files import json_bytes

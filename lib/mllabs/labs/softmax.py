@@ -144,7 +144,7 @@ def _test(
         if epochs < model.epochs
         else f"Did not converge within {epochs} epochs"
     )
-    lines.append(ending + f", keeping epoch {model.best_epoch_}" * model.early_stopping)
+    lines.append(f"{ending}, keeping epoch {model.best_epoch_}" if model.early_stopping else ending)
     trace = ""
     if options.trace:
         weights = weight_trace(model.theta_, model.encoder_.schema_.feature_names(), task.classes)

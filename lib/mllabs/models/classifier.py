@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from mllabs.features.classes import encode_labels
 from mllabs.features.encoders import Encoder
 from mllabs.features.inputs import as_features
 from mllabs.models.estimator import Estimator
 from mllabs.models.losses import log_softmax
-from mllabs.support import limits
 from mllabs.support.arrays import Array, Floats, Ints, Matrix, csr, with_values
 from mllabs.support.errors import DataError, note
 
@@ -37,13 +37,10 @@ class Classifier(Estimator, ABC):
 
     def fit(self, X: Any, y: Any, classes: Any = None) -> "Self":
         """`classes` fixes the classes and their order; by default they are those of y, sorted."""
-        classes, codes = _encode_labels(
+        classes, codes = encode_labels(
             y, getattr(y, "classes", None) if classes is None else classes
         )
-        encoded = self._start_fit(X, self._encoder())
-        rows = X.shape[0] if hasattr(X, "shape") else len(X)
-        if rows != len(codes):
-            raise DataError(f"X has {rows} rows, but y has {len(codes)} labels")
+        encoded = self._start_fit(X, self._encoder(), len(codes))
         if (codes == codes[0]).all():
             note("the training rows all have one class, so there is nothing to tell apart")
         self.classes_ = classes
@@ -75,7 +72,10 @@ class Classifier(Estimator, ABC):
 
     def score(self, X: Any, y: Any) -> float:
         """Accuracy, under the name that scikit-learn's tools call."""
-        return float(np.mean(self.predictAll(X) == np.ravel(y)))
+        predicted, actual = self.predictAll(X), np.ravel(y)
+        if len(predicted) != len(actual):
+            raise DataError(f"X has {len(predicted)} rows, but y has {len(actual)} labels")
+        return float(np.mean(predicted == actual))
 
     def evidence(self, X: Any, winners: Ints, rivals: Ints) -> Matrix:
         """Sparse (n, features): what each feature adds to the log odds of winner against rival."""
@@ -103,29 +103,3 @@ def best_class(scores: Floats) -> Ints:
     ranks = np.arange(len(by_class), 0, -1, dtype=np.int16)[:, None]
     highest = ((by_class >= best) * ranks).max(axis=0, initial=1)
     return np.asarray(len(by_class) - highest, np.intp)
-
-
-def _encode_labels(y: Any, classes: Any) -> tuple[Array, Ints]:
-    y = np.asarray(y)
-    if not y.size or y.ndim == 0 or y.size != len(y):
-        raise DataError("y must hold one label for each row")
-    y = y.ravel()
-    if y.dtype.kind in "iu" and y.min() >= 0 and y.max() < limits.CLASSES:
-        used = np.bincount(y.astype(np.intp, copy=False)) > 0
-        present = np.flatnonzero(used).astype(y.dtype)
-        codes = y.astype(np.intp, copy=False) if used.all() else (used.cumsum() - 1)[y]
-    else:
-        try:
-            present, codes = np.unique(y, return_inverse=True)
-            if any(label is None or label != label for label in present.tolist()):
-                raise TypeError
-        except TypeError:
-            raise DataError("y has missing labels, or mixes text with numbers") from None
-    if len(present) > limits.CLASSES:
-        raise DataError(f"y has {len(present):,} classes, above the limit of {limits.CLASSES:,}")
-    if classes is None or np.array_equal(classes, present):
-        return present, codes
-    position = {label: code for code, label in enumerate(np.asarray(classes).tolist())}
-    if not position.keys() >= set(present.tolist()):
-        raise DataError("y has a label that is not among the classes")
-    return np.asarray(classes), np.array([position[label] for label in present.tolist()])[codes]

@@ -1,8 +1,9 @@
 """What k-means and the Gaussian mixture share."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
@@ -11,10 +12,12 @@ from mllabs.features.inputs import as_features
 from mllabs.models.estimator import Estimator, check_count
 from mllabs.support.arrays import Floats, Ints
 from mllabs.support.errors import DataError
+from mllabs.support.parallel import in_parallel
 
 if TYPE_CHECKING:
     from typing_extensions import Self
 
+Run = TypeVar("Run")
 RESTART_ROWS = 50_000  # on much more data, restarts compete on a sample and the best goes on
 
 
@@ -57,13 +60,18 @@ class Clusterer(Estimator, ABC):
         self.labels_ = self._learn(points, start)
         return self
 
+    def _each_restart(self, run: Callable[[np.random.Generator], Run]) -> list[Run]:
+        """Each has its own generator, so the order in which threads take them changes nothing."""
+        return in_parallel(run, np.random.default_rng(self.seed).spawn(self.restarts), "restarts")
+
     def fit_predict(self, X: Any, y: object = None) -> Ints:
         return self.fit(X).labels_
 
     def predict(self, X: Any) -> Any:
         """The cluster of one point, or an array of them for a table of points."""
-        clusters = self._assign(self.points(X))
-        return int(clusters[0]) if as_features(X)[1] else clusters
+        rows, single = as_features(X)
+        clusters = self._assign(self.points(rows))
+        return int(clusters[0]) if single else clusters
 
     def points(self, X: Any) -> Floats:
         """The rows in the space that the clusters live in."""

@@ -20,6 +20,10 @@ def vectorized_step(w: Floats, gradient: Floats, learning_rate: float) -> Floats
     return w - learning_rate * gradient
 
 
+def diverged(learning_rate: float) -> DataError:
+    return DataError(f"descent diverged at learning rate {learning_rate:g}; try a smaller one")
+
+
 def descend(
     gradient: Callable[[Floats], Floats],
     start: Floats,
@@ -42,9 +46,7 @@ def descend(
         for _ in range(max_steps):
             path.append(vectorized_step(path[-1], gradient(path[-1]), learning_rate))
             if not np.isfinite(path[-1]).all():
-                raise DataError(
-                    f"descent diverged at learning rate {learning_rate:g}; try a smaller one"
-                )
+                raise diverged(learning_rate)
             if np.linalg.norm(path[-1] - path[-2]) < tolerance:
                 break
         else:

@@ -29,6 +29,8 @@ class Estimator:
             if name not in self.get_params():
                 raise UsageError(f"{type(self).__name__} has no setting {name!r}")
             setattr(self, name, value)
+        for name in self._caches():
+            delattr(self, name)
         return self
 
     def check_settings(self) -> None:
@@ -47,22 +49,25 @@ class Estimator:
 
     def __getstate__(self) -> dict[str, Any]:
         """Copies and model files leave the caches out."""
-        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
+        return {name: value for name, value in vars(self).items() if name[0] != "_"}
 
-    def _start_fit(self, X: Any, encoder: Encoder) -> Any:
+    def _start_fit(self, X: Any, encoder: Encoder, labels: int | None = None) -> Any:
         """Forget any earlier fit, and return X as the model wants it."""
         self.check_settings()
-        for name in [
-            name for name in vars(self) if name.endswith("_") or hasattr(type(self), name)
-        ]:
-            if name not in self.get_params():
-                delattr(self, name)
         rows, single = as_features(X)
         if single or 0 in rows.shape:
             raise DataError("X must be a 2-D table with at least one row and one column")
+        if labels not in (None, rows.shape[0]):
+            raise DataError(f"X has {rows.shape[0]} rows, but y has {labels} labels")
         encoded = encoder.fit_transform(rows)
+        for name in [name for name in vars(self) if name.endswith("_") or name in self._caches()]:
+            delattr(self, name)
         self.encoder_, self.n_features_in_ = encoder, rows.shape[1]
         return encoded
+
+    def _caches(self) -> list[str]:
+        """The names of the cached properties that have a value."""
+        return [name for name in vars(self) if name[0] == "_" and hasattr(type(self), name)]
 
     def _encoded(self, rows: Features) -> Any:
         if not hasattr(self, "encoder_"):

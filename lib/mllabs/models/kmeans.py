@@ -15,7 +15,7 @@ from mllabs.models.distances import pair_distances
 from mllabs.speed.assignment import Assignment, Points
 from mllabs.support.arrays import Floats, Ints
 from mllabs.support.errors import DataError, note
-from mllabs.support.parallel import in_parallel, one_blas_thread, over_blocks
+from mllabs.support.parallel import one_blas_thread, over_blocks
 
 
 class Clustering(NamedTuple):
@@ -37,18 +37,17 @@ class KMeans(Clusterer):
     """
 
     def _learn(self, X: Floats, start: Any) -> Ints:
-        if start is not None and np.shape(start) != (self.k, X.shape[1]):
-            raise DataError(f"`start` must hold {self.k} centres of {X.shape[1]} numbers")
+        shape = self.k, X.shape[1]
+        if start is not None and not (np.shape(start) == shape and np.isfinite(start).all()):
+            raise DataError(f"`start` must hold {self.k} centres of {X.shape[1]} finite numbers")
         with one_blas_thread():
-            points = Points(X)
-
-            def run(seed: np.random.SeedSequence) -> Clustering:
-                rng = np.random.default_rng(seed)
-                first = kmeans_plus_plus(points, self.k, rng) if start is None else start
-                return lloyd(points, np.array(first, float), self.max_iterations)
-
-            runs = self.restarts if start is None else 1
-            done = in_parallel(run, np.random.SeedSequence(self.seed).spawn(runs), "restarts")
+            points, most = Points(X), self.max_iterations
+            if start is not None:
+                done = [lloyd(points, np.array(start, float), most)]
+            else:
+                done = self._each_restart(
+                    lambda rng: lloyd(points, kmeans_plus_plus(points, self.k, rng), most)
+                )
         best = min(done, key=lambda clustering: clustering.distortion)
         if not best.converged:
             note(f"k-means did not converge in {self.max_iterations} iterations")
@@ -59,6 +58,11 @@ class KMeans(Clusterer):
         )
         return best.labels
 
+    def score(self, X: Any, y: object = None) -> float:
+        """-J, since scikit-learn's tools look for the highest score."""
+        points = self.points(X)
+        return -float(_own_distances(points, self.centers_, self._assign(points)).sum())
+
     def _as_start(self) -> Floats:
         return self.centers_
 
@@ -67,12 +71,15 @@ class KMeans(Clusterer):
 
 
 def lloyd(points: Points, centers: Floats, max_iterations: int) -> Clustering:
-    """Iterate until no point changes its cluster."""
+    """Iterate until no point changes its cluster.
+
+    `assignment.labels` is always all_distances(X, centers).argmin(axis=1), found with less work.
+    """
     assignment = Assignment(points, centers)
     iterations, moved = 0, True
     while moved and iterations < max_iterations:
-        centers = _refill_empty(points.X, assignment.means(), assignment)
-        moved = assignment.update(centers)
+        centers = _refill_empty(points.X, assignment.means(), assignment)  # μ_k
+        moved = assignment.update(centers)  # c_i
         iterations += 1
     distortion = float(_own_distances(points.X, assignment.centers, assignment.labels).sum())
     return Clustering(distortion, assignment.centers, assignment.labels, iterations, not moved)

@@ -1,4 +1,9 @@
-"""L-BFGS: Newton's step, with the Hessian's inverse estimated from the latest steps."""
+"""L-BFGS: Newton's step, with the Hessian's inverse H estimated from the latest steps.
+
+    θ ← θ - H ∇cost        where H · (change in the gradient) = (the step that made it)
+
+θ and the gradient have one shape, which may be any.
+"""
 
 from collections import deque
 from collections.abc import Callable
@@ -19,7 +24,13 @@ def minimize(
     tolerance: float,
     max_iterations: int,
 ) -> tuple[Floats, int, bool]:
-    """The minimum of a convex cost, the iterations taken, and whether they converged."""
+    """The minimum of a convex cost, the iterations taken, and whether they converged.
+
+    By hand: on θ², whose H is 1/2, the first step lands on 0.
+
+    >>> minimize(lambda t: (t @ t, 2 * t), np.array([3.0]), lambda t: lambda g: g / 2, 1e-9, 9)
+    (array([0.]), 1, True)
+    """
     cost, gradient = cost_and_gradient(theta)
     history: deque[tuple[Floats, Floats, float]] = deque(maxlen=MEMORY)
     refresh = 0
@@ -47,6 +58,7 @@ def minimize(
 def _two_loop(
     gradient: Floats, history: deque[tuple[Floats, Floats, float]], inverse: Inverse
 ) -> Floats:
+    """H · gradient, by Nocedal's two-loop recursion, which never forms H."""
     direction, shares = gradient.copy(), []
     for step, change, curvature in reversed(history):
         shares.append(np.vdot(step, direction) / curvature)

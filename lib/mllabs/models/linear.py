@@ -4,6 +4,7 @@ import numpy as np
 
 from mllabs.features.encoders import Encoder, VectorEncoder
 from mllabs.models.classifier import Classifier, linear_evidence
+from mllabs.models.descent import diverged
 from mllabs.models.losses import class_scores, class_weights
 from mllabs.support.arrays import Floats, Ints, Matrix
 from mllabs.support.errors import DataError, note
@@ -40,7 +41,7 @@ class LinearClassifier(Classifier):
 def report_descent(costs: list[float], learning_rate: float, cut_short: bool) -> None:
     """Say so if descent did not end well. `costs` starts with the cost before any step."""
     if not np.isfinite(costs[-1]):
-        raise DataError(f"descent diverged at learning rate {learning_rate:g}; try a smaller one")
+        raise diverged(learning_rate)
     if costs[-1] > costs[0]:
         note(
             f"descent diverges at learning rate {learning_rate:g}: the cost rose from "

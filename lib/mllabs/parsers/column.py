@@ -46,6 +46,7 @@ class Column:
         self.name, self.cells, self.origin = name, cells, origin
         self.stated_kind, self.declared = kind, declared
         self.is_index = False  # the unnamed first column that pandas and R write
+        self.is_flag = False  # True and False in memory, which count as 1 and 0
         self.is_blank = False  # it has neither a name nor a value
 
     @cached_property

@@ -39,11 +39,20 @@ def _frame_column(name: str, series: Any) -> Column:
 
 
 def _column(name: str, cells: Array) -> Column:
+    if cells.dtype.kind == "m":
+        cells = cells / np.timedelta64(1, "s")
     if cells.dtype.kind in "iuf":
         return Column(name, NumberCells(cells), _ORIGIN, "numeric")
-    values = [None if value != value else value for value in cells.tolist()]
+    values = [None if _is_missing(value) else value for value in cells.tolist()]
     types = set(map(type, values)) - {type(None)}
-    if cells.dtype.kind == "O" and bool not in types and all(issubclass(t, Real) for t in types):
-        return Column(name, NumberCells(np.array(values, float)), _ORIGIN, "numeric")
+    if cells.dtype.kind in "Ob" and all(issubclass(kind, Real | np.bool_) for kind in types):
+        column = Column(name, NumberCells(np.array(values, float)), _ORIGIN, "numeric")
+        column.is_flag = bool(types) and types <= {bool, np.bool_}
+        return column
     texts = Cells([None if value is None else str(value) for value in values])
     return Column(name, texts, _ORIGIN, "date" if cells.dtype.kind == "M" else None)
+
+
+def _is_missing(value: Any) -> bool:
+    """NaN is unequal to itself, and pandas' NA gives NA when compared."""
+    return not isinstance(same := value == value, bool | np.bool_) or not same

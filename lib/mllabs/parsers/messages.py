@@ -21,7 +21,7 @@ from mllabs.support.arrays import Ints
 from mllabs.support.errors import FileError, Note, quoted
 
 _USUAL_NAMES = "label", "class", "category", "id", "text", "message", "sms", "v1", "v2"
-_POSITIVE = "spam", "1.0", "true", "yes"
+_POSITIVE = "spam", "1.0", "yes"
 
 
 class Messages(NamedTuple):

@@ -74,6 +74,7 @@ def match_key(text: str) -> str:
     text = " ".join(unicodedata.normalize("NFKC", text).casefold().replace("−", "-").split())
     if text[-2:-1].isalnum():
         text = text.removesuffix(".")  # as after each label of UCI's adult.test
+    text = {"true": "1", "false": "0"}.get(text, text)
     # Longer numbers, such as account ids, could round to the same float.
     number = read_number(text) if len(text) < 16 and _BARE_NUMBER.issuperset(text) else None
     return text if number is None or not math.isfinite(number) else repr(number + 0.0)

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from mllabs.features.moments import class_sums
-from mllabs.models.distances import all_distances
+from mllabs.models.distances import all_distances, pair_distances
 from mllabs.speed.screens import Frame, rounding_margin
 from mllabs.support.arrays import Floats, Ints, squared_norms
 from mllabs.support.parallel import in_parallel, over_blocks, row_blocks, thread_count
@@ -48,9 +48,15 @@ class Points:
         return np.column_stack([-2 * placed, norms, np.ones_like(norms)])
 
     def rough_distances(self, rows: Sequence[int] | Ints) -> Floats:
-        """From these points to all points: good enough to draw centres by."""
-        distances = self.probes(self.X[rows]) @ self.rows.T
-        return np.asarray(np.maximum(distances, 0, out=distances))
+        """From these points to all points, within a hundredth: good enough to draw centres by."""
+        chosen = np.asarray(rows)
+        distances: Floats = self.probes(self.X[chosen]) @ self.rows.T
+        # Rounding only matters between points that are near each other, and so of like size.
+        noise = 400 * self.margin * self.rows[chosen, -1:] + np.float32(1e-30)
+        which, others = np.divmod(np.flatnonzero(distances <= noise), len(self.X))
+        exact = pair_distances(self.X, chosen[which], self.X, others) * self.frame.scale**2
+        distances[which, others] = exact.clip(max=EDGE**2)
+        return distances
 
 
 class Assignment:

@@ -16,7 +16,8 @@ So with η = (4 + 2√p)(d + 4) ε, which is over 1.5 times each total, taking (
 of N and adding η ‖x‖² to r² keeps the computed bound below the computed distance.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -62,7 +63,8 @@ class Screen:
         kept = 0 if directions is None else directions.shape[1]
         self.margin = rounding_margin(X.shape[1], dtype, kept)
         self.unit = frame.scale**2
-        self.slack = float(np.finfo(dtype).tiny) ** 0.8  # covers what underflows
+        # What underflows, in this precision or in the true distance.
+        self.slack = float(np.finfo(dtype).tiny) ** 0.8 + 1e-300 * float(self.unit)
         self.huge = float(np.finfo(dtype).max) ** 0.8
         self.rows = np.empty((len(X), (kept + 1 if kept else X.shape[1]) + 1), dtype)
 
@@ -114,17 +116,17 @@ class SparseScreen:
         return np.asarray(dense(probes.vectors @ self.tiles[key]) + self.norms[tile])
 
 
-def cheapest_screens_first(X: Matrix) -> Iterator[Screen | SparseScreen]:
-    """Each is tighter than the one before, and is built only when it is asked for."""
+def cheapest_screens_first(X: Matrix) -> list[Callable[[], Screen | SparseScreen]]:
+    """How to build each. A later one is tighter, and the last is as tight as rounding allows."""
     if is_sparse(X):
-        yield SparseScreen(X)
-        return
+        return [partial(SparseScreen, X)]
     frame = Frame(X)
+    recipes: list[Callable[[], Screen | SparseScreen]] = []
     if (directions := main_directions(X, frame)) is not None:
-        yield Screen(X, frame, np.float32, directions)
+        recipes.append(partial(Screen, X, frame, np.float32, directions))
     if rounding_margin(X.shape[1], np.float32) < 0.05:
-        yield Screen(X, frame, np.float32)
-    yield Screen(X, frame, float)
+        recipes.append(partial(Screen, X, frame, np.float32))
+    return [*recipes, partial(Screen, X, frame, float)]
 
 
 def rounding_margin(width: int, dtype: Any, directions: int = 0) -> float:

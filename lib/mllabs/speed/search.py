@@ -5,7 +5,7 @@ far cannot be a neighbour; the others get their true distance. Where a screen ru
 little, a tighter and costlier one takes over.
 """
 
-import threading
+from collections.abc import Callable
 
 import numpy as np
 
@@ -35,8 +35,8 @@ class NeighborSearch:
             from mllabs.speed.tree import Tree
 
             self.tree = Tree(self.X)
-        self._screens: list[Screen | SparseScreen] = []
-        self._unbuilt, self._lock = cheapest_screens_first(self.X), threading.Lock()
+        self._recipes: list[Callable[[], Screen | SparseScreen]] = []
+        self._screens: dict[int, Screen | SparseScreen] = {}
 
     def nearest(self, queries: Matrix) -> Neighbors:
         m, (n, d) = queries.shape[0], self.X.shape
@@ -67,13 +67,15 @@ class NeighborSearch:
         return np.vstack(rows), np.vstack(distances)
 
     def _screen(self, level: int) -> tuple[Screen | SparseScreen, bool]:
-        """The screen at this level, and whether it is the last."""
-        with self._lock:
-            if level == len(self._screens):
-                with one_blas_thread():
-                    self._screens.append(next(self._unbuilt))
-        screen = self._screens[level]
-        return screen, isinstance(screen, SparseScreen) or screen.dtype is float
+        """The screen at this level, and whether it is the last.
+
+        Two threads may both build it. A lock could deadlock, since building uses the pool too.
+        """
+        if level not in self._screens:
+            with one_blas_thread():
+                self._recipes = self._recipes or cheapest_screens_first(self.X)
+                self._screens[level] = self._recipes[level]()
+        return self._screens[level], level == len(self._recipes) - 1
 
     def _sift(self, queries: Matrix, screen: Screen | SparseScreen, last: bool) -> Neighbors | None:
         """The neighbours, or None if this screen lets too many rows through."""

@@ -22,6 +22,8 @@ Outcome = TypeVar("Outcome")
 
 BLOCK_CELLS = 2**17  # a block of float64 stays in a core's own cache
 _WORKER = "mllabs-worker"
+_limits: list[Any] = []  # an entry for each caller inside one_blas_thread
+_limiting = threading.Lock()
 
 
 def thread_count() -> int:
@@ -74,12 +76,22 @@ def over_blocks(
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
-    """Keep BLAS on the calling thread: its idle threads spin, and would starve the pool."""
+    """Keep BLAS on the calling thread: its idle threads spin, and would starve the pool.
+
+    The setting is the whole process's, so the first caller in sets it and the last out undoes it.
+    """
     if _in_worker() or not optional("threadpoolctl"):
         yield
-    else:
-        with _blas().limit(limits=1, user_api="blas"):
-            yield
+        return
+    with _limiting:
+        _limits.append(_limits[0] if _limits else _blas().limit(limits=1, user_api="blas"))
+    try:
+        yield
+    finally:
+        with _limiting:
+            limit = _limits.pop()
+            if not _limits:
+                limit.restore_original_limits()
 
 
 def _in_worker() -> bool:

@@ -4,9 +4,15 @@ import atexit
 import gc
 import importlib.util
 import sys
+from threading import Event
+
+from mllabs.support.optional import optional
+
+_in_command = Event()
 
 
 def shorten_startup() -> None:
+    _in_command.set()
     # A command makes few cycles, and looking for them would take a fifth of a short run.
     gc.set_threshold(500_000)
     atexit.register(gc.freeze)
@@ -24,3 +30,15 @@ def _load_on_first_use(package: str, name: str) -> None:
         sys.modules[full_name] = module = importlib.util.module_from_spec(spec)
         spec.loader.exec_module(module)
         setattr(sys.modules[package], name, module)
+
+
+def skip_numbas_blas_probe() -> None:
+    """numba imports scipy.linalg only to see whether its np.correlate can use BLAS, which takes
+    a quarter of the logistic lab's time. Without it, that one function uses a plain loop."""
+    probed = "scipy.linalg.cython_blas"
+    if _in_command.is_set() and "scipy.linalg" not in sys.modules and probed not in sys.modules:
+        sys.modules[probed] = None  # type: ignore[assignment]  # makes its import fail at once
+        try:
+            optional("numba.np.arraymath")
+        finally:
+            del sys.modules[probed]

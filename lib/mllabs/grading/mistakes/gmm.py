@@ -7,7 +7,7 @@ import numpy as np
 from mllabs.grading.mistakes import JsonMistake, Mistake
 from mllabs.labs import gmm
 from mllabs.labs.lab import Options
-from mllabs.models.mixture import Components, e_step, m_step
+from mllabs.models.em import Components, e_step, m_step
 from mllabs.support.arrays import Floats
 
 
