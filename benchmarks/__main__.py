@@ -27,7 +27,7 @@ PACKAGES = (
     "faiss-cpu",
     "pandas",
 )
-ROUNDS, ROUND_SECONDS = 25, 15
+ROUNDS, ROUND_SECONDS = 25, 8
 
 
 class Run(NamedTuple):
