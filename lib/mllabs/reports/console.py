@@ -61,7 +61,7 @@ def paragraphs(*parts: str) -> str:
 
 def _shown(cell: object) -> str:
     if isinstance(cell, float):
-        return f"{cell:.4f}" if cell == 0 or 1e-3 <= abs(cell) < 1e9 else f"{cell:.3e}"
+        return f"{cell:.4f}" if cell == 0 or 1e-4 <= abs(cell) < 1e9 else f"{cell:.3e}"
     return "-" if cell is None else str(cell)
 
 
