@@ -66,7 +66,7 @@ def fit_all(settings: Sequence[SoftmaxRegression], X: Floats, y: Ints, classes: 
     descent = Descent(list(paths.values()), X, y, classes)
     thetas = np.empty((len(settings), *descent.theta.shape[1:]))
     # One entry for each setting that is still descending:
-    going, path = np.arange(len(settings)), np.array([list(paths).index(key) for key in keys])
+    going, path = np.arange(len(settings)), np.array(list(map(list(paths).index, keys)))
     tolerance = np.array([-np.inf if s.tolerance is None else s.tolerance for s in settings])
     for _ in range(settings[0].epochs):
         previous = descent.cost

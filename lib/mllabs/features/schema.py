@@ -11,10 +11,19 @@ import numpy as np
 from mllabs.features.tokens import Bag, bag_of_words, used_columns
 from mllabs.parsers.cells import Coded
 from mllabs.parsers.column import Column, is_prose
-from mllabs.parsers.spelling import match_key
+from mllabs.parsers.spelling import positions_among
 from mllabs.parsers.table import Table, numbered_name
 from mllabs.support import limits
-from mllabs.support.arrays import Array, Ints, Matrix, csr, dense, is_sparse, side_by_side
+from mllabs.support.arrays import (
+    Array,
+    Ints,
+    Matrix,
+    csr,
+    dense,
+    is_sparse,
+    side_by_side,
+    with_values,
+)
 from mllabs.support.errors import DataError, quoted
 
 
@@ -104,7 +113,7 @@ class MatrixSchema:
         if self.kind == "text":
             X = X if is_sparse(X) else csr(X)
             if not is_complete(X.data):
-                X = csr((np.nan_to_num(X.data), X.indices, X.indptr), shape=X.shape)
+                X = with_values(X, np.nan_to_num(X.data))
             return Parts(nothing, True, nothing, [], X)
         X = dense(X)
         if self.kind == "numeric":
@@ -170,13 +179,7 @@ def _training_values(table: Table, column: Column, kind: str) -> list[str]:
 def _codes_among(coded: Coded, values: list[str]) -> Ints:
     if coded.values == values:
         return coded.codes
-    position = {value: code for code, value in enumerate(values)}
-    if not position.keys() >= set(coded.values):
-        position = {match_key(value): code for value, code in position.items()} | position
-    new_codes = [
-        position[v] if v in position else position.get(match_key(v), -1) for v in coded.values
-    ]
-    return coded.recoded(values, new_codes).codes
+    return coded.recoded(values, positions_among(coded.values, values)).codes
 
 
 _bags: "WeakKeyDictionary[Column, Bag]" = WeakKeyDictionary()

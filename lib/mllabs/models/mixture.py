@@ -95,9 +95,8 @@ class GaussianMixture(Clusterer):
     def _posterior(self, X: Floats) -> tuple[Floats, float]:
         weigh = e_step(self._as_start())
         blocks = over_differences(X, self.means_, weigh)
-        return np.hstack([block[0] for block in blocks]).T, sum(block[1] for block in blocks) / max(
-            len(X), 1
-        )
+        gammas, log_likelihoods = zip(*blocks, strict=True)
+        return np.hstack(gammas).T, sum(log_likelihoods) / max(len(X), 1)
 
     def _as_start(self) -> Components:
         return Components(self.weights_, self.means_, self.covariances_)

@@ -11,7 +11,7 @@ from mllabs.parsers.arff_syntax import decode_values, without_comment
 from mllabs.parsers.cells import Cells, CodedCells, encode
 from mllabs.parsers.column import Column, Origin
 from mllabs.parsers.rows import Dialect, Grid, Shape, read_grid
-from mllabs.parsers.spelling import MISSING, match_key
+from mllabs.parsers.spelling import MISSING, positions_among
 from mllabs.parsers.table import Table
 from mllabs.parsers.text import read_text
 from mllabs.support import limits
@@ -113,16 +113,13 @@ def _column(attribute: Attribute, cells: Cells, origin: Origin) -> Column:
     if attribute.values is None:
         return column
     declared, written = attribute.values, column.written
-    exact = {value: code for code, value in enumerate(declared)}
-    if not exact.keys() >= set(written.values):
-        exact = {match_key(value): code for value, code in exact.items()} | exact
-    new_codes = [exact.get(value, exact.get(match_key(value), -1)) for value in written.values]
+    new_codes = positions_among(written.values, declared)
     if -1 in new_codes:
         cause = f"is not among the declared values {quoted(', '.join(declared), 60)}"
         raise column.error(written.first_row(new_codes.index(-1)), cause)
     coded = written.recoded(declared, new_codes)
     if "?" in declared and not _writes_quoted_mark(written.values):
-        coded.codes[coded.codes < 0] = exact["?"]  # declared as a value, so it is one
+        coded.codes[coded.codes < 0] = declared.index("?")  # declared as a value, so it is one
     return Column(
         column.name, CodedCells(coded), origin._replace(tidy=None), "categorical", declared
     )

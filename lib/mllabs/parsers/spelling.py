@@ -80,6 +80,14 @@ def match_key(text: str) -> str:
     return text if number is None or not math.isfinite(number) else repr(number + 0.0)
 
 
+def positions_among(texts: list[str], values: list[str]) -> list[int]:
+    """Where each text is among the values: spelled exactly so, or else by its key, or else -1."""
+    position = {value: code for code, value in enumerate(values)}
+    if not position.keys() >= set(texts):
+        position = {match_key(value): code for value, code in position.items()} | position
+    return [position[t] if t in position else position.get(match_key(t), -1) for t in texts]
+
+
 def name_key(name: str) -> str:
     """Equal for "Sepal Length", "sepal_length" and "Sepal.Length"."""
     return match_key(re.sub(r"(?<=\w)[_.-](?=[^\W\d])", " ", name))
