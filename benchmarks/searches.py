@@ -11,8 +11,9 @@ from mllabs.evaluation.splits import stratified_folds
 from mllabs.evaluation.validation import cross_validate
 from mllabs.features.tokens import bag_of_words
 from mllabs.models.softmax import SoftmaxRegression
-from mllabs.parsers.dataset import read_table, training_examples
+from mllabs.parsers.formats import read_table
 from mllabs.parsers.messages import read_messages
+from mllabs.tables.examples import training_examples
 
 
 def softmax_grid(contender: str) -> Callable[[], Any]:

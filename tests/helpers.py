@@ -10,6 +10,29 @@ import numpy as np
 ROOT = Path(__file__).resolve().parent.parent
 IRIS = ROOT / "input" / "iris.csv"
 EXTRAS = ["numba", "pyarrow", "matplotlib", "threadpoolctl", "tqdm", "sklearn", "pandas"]
+TENNIS = """\
+Accuracy: 0.928571 (13 out of 14 correct)
+
+  prediction
+     0  1
+   ------
+ 0|  4  1
+ 1|  0  9
+"""
+ZOO = """\
+Accuracy: 0.857143 (30 out of 35 correct)
+
+        prediction
+     0  1  2  3  4  5  6
+   ---------------------
+ 0| 13  0  0  1  0  0  0
+ 1|  0  7  0  0  0  0  0
+ 2|  0  1  0  0  1  0  0
+ 3|  0  0  0  4  0  0  0
+ 4|  0  0  0  0  1  0  0
+ 5|  0  0  0  0  0  3  0
+ 6|  0  0  0  0  0  2  2
+"""
 
 
 class Outcome(NamedTuple):

@@ -14,7 +14,7 @@ _HOMES = {
     "mllabs.models.neighbors": ["NearestNeighbors"],
     "mllabs.models.kmeans": ["KMeans"],
     "mllabs.models.mixture": ["GaussianMixture"],
-    "mllabs.parsers.dataset": ["readCSV", "readARFF"],
+    "mllabs.parsers.formats": ["readCSV", "readARFF"],
     "mllabs.reports.files": ["savePredictions"],
     "mllabs.reports.model_file": ["save_model", "load_model"],
     "mllabs.support.errors": ["DataError", "UsageError", "Note"],

@@ -10,8 +10,8 @@ import mllabs
 from mllabs.cli.parser import Parser
 from mllabs.evaluation.validation import Grid
 from mllabs.models.classifier import Classifier
-from mllabs.parsers.dataset import Examples
 from mllabs.support.errors import UsageError, quoted
+from mllabs.tables.examples import Examples
 
 
 class Offer(NamedTuple):

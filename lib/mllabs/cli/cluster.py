@@ -12,14 +12,14 @@ from mllabs.features.inputs import read_parts
 from mllabs.features.moments import class_moments
 from mllabs.models.kmeans import KMeans
 from mllabs.models.mixture import GaussianMixture
-from mllabs.parsers.cells import Coded
-from mllabs.parsers.dataset import Features
-from mllabs.parsers.matlab import TRAINING
+from mllabs.parsers.matlab.reader import TRAINING
 from mllabs.parsers.points import read_points
 from mllabs.reports import pictures
 from mllabs.reports.console import paragraphs, table
 from mllabs.reports.files import json_text, labels_bytes, write_files
 from mllabs.support.errors import note, quoted
+from mllabs.tables.cells import Coded
+from mllabs.tables.examples import Features
 
 SHOWN_COLUMNS = 12
 

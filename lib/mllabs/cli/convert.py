@@ -5,14 +5,14 @@ from pathlib import Path
 
 from mllabs.cli import loading
 from mllabs.cli.parser import Parser, check_not_input, whole_number
-from mllabs.features.identifiers import reason_to_leave_out
 from mllabs.features.transforms import binned_column, one_hot_columns
-from mllabs.parsers.column import Column
-from mllabs.parsers.dataset import default_label
-from mllabs.parsers.spelling import PLAIN_NUMBER
 from mllabs.reports.files import write_files
 from mllabs.reports.table_files import arff_file, csv_file
 from mllabs.support.errors import UsageError, printable
+from mllabs.tables.column import Column
+from mllabs.tables.examples import default_label
+from mllabs.tables.identifiers import reason_to_leave_out
+from mllabs.tables.spelling import PLAIN_NUMBER
 
 SEPARATORS = {".csv": ",", ".tsv": "\t"}
 MOST_NUMBERED_CLASSES = 30

@@ -8,13 +8,13 @@ import numpy as np
 from mllabs.cli import loading
 from mllabs.cli.parser import Parser
 from mllabs.evaluation.summary import summarize
-from mllabs.parsers.cells import Coded
-from mllabs.parsers.column import Column
-from mllabs.parsers.labels import read_classes
 from mllabs.reports.console import paragraphs, table
 from mllabs.reports.files import json_text
 from mllabs.support.arrays import Matrix, is_sparse
 from mllabs.support.errors import FileError, note
+from mllabs.tables.cells import Coded
+from mllabs.tables.column import Column
+from mllabs.tables.labels import read_classes
 
 TOP_VALUES = 4
 QUARTILES = "min", "25%", "50%", "75%", "max"

@@ -10,10 +10,10 @@ from mllabs.cli.parser import Parser, check_not_input
 from mllabs.grading import gradebook
 from mllabs.grading.diagnosis import Diagnoser
 from mllabs.grading.grader import Grader
-from mllabs.parsers.spelling import PLAIN_NUMBER
-from mllabs.reports.command import cause_of
 from mllabs.reports.files import write_files
+from mllabs.support.command import cause_of
 from mllabs.support.errors import DataError, UsageError, note, quoted
+from mllabs.tables.spelling import PLAIN_NUMBER
 
 
 def add_arguments(parser: Parser) -> None:

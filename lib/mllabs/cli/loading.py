@@ -5,12 +5,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mllabs.cli.parser import Parser, encoding_name, existing_file
-from mllabs.features.identifiers import reason_to_leave_out
-from mllabs.parsers import dataset, matlab
-from mllabs.parsers.column import Column, Kind
-from mllabs.parsers.dataset import Examples, Source
-from mllabs.parsers.table import Table, numbered_name
+from mllabs.parsers.formats import read_table
+from mllabs.parsers.matlab import reader as matlab
 from mllabs.support.errors import UsageError, note, quoted
+from mllabs.tables.column import Column, Kind
+from mllabs.tables.examples import (
+    Examples,
+    Source,
+    default_label,
+    held_out_examples,
+    training_examples,
+    without_index,
+)
+from mllabs.tables.identifiers import reason_to_leave_out
+from mllabs.tables.table import Table, numbered_name
 
 KINDS: tuple[Kind, ...] = "numeric", "categorical", "text"
 LABEL_NAMES = "label", "class", "target"
@@ -80,7 +88,7 @@ def find_column(table: Table, name: str) -> Column:
 
 def typed_table(options: Namespace) -> tuple[Table, dict[Column, str]]:
     """The file with --type applied, and the columns that --ignore names."""
-    table = dataset.read_table(options.file, options.encoding, options.header)
+    table = read_table(options.file, options.encoding, options.header)
     for name, kind in options.type:
         find_column(table, name).stated_kind = kind
     ignored = {find_column(table, name): "ignored" for name in options.ignore}
@@ -95,7 +103,7 @@ def column_roles(options: Namespace, labelled: bool = True) -> Roles:
     label = find_column(table, options.label) if options.label else None
     if label in left_out:
         raise UsageError(f"the column {quoted(options.label)} is both the label and ignored")
-    table = dataset.without_index(table)
+    table = without_index(table)
     typed = [find_column(table, name) for name, _ in options.type]
     others = [column for column in table.columns if column not in left_out and column is not label]
     reasons = {
@@ -105,7 +113,7 @@ def column_roles(options: Namespace, labelled: bool = True) -> Roles:
     }
     if label is None and others:
         # Identifiers do not count when a message file is recognised, but the last column does.
-        label = dataset.default_label([c for c in others if not reasons.get(c) or c is others[-1]])
+        label = default_label([c for c in others if not reasons.get(c) or c is others[-1]])
         of_messages = label is not others[-1]
         if not (labelled or of_messages) and (
             label.kind != "categorical" or reasons.get(label) or len(others) == 1
@@ -130,7 +138,7 @@ def training_set(options: Namespace) -> tuple[Examples, Source | None]:
     if is_matlab(options.file):
         return open_matlab(options).training(), None
     table, label, left_out = column_roles(options)
-    return dataset.training_examples(table, label, list(left_out))
+    return training_examples(table, label, list(left_out))
 
 
 def numbered_source(width: int) -> Source:
@@ -151,5 +159,5 @@ def held_out_set(
         file = matlab.MatFile(path)
         return file.held_out(classes, width, matlab_test_variables(file)).labelled(path)
     source = source or numbered_source(width)
-    table = dataset.read_table(path, options.encoding, options.header, source.names)
-    return dataset.held_out_examples(table, source, classes, path).labelled(path)
+    table = read_table(path, options.encoding, options.header, source.names)
+    return held_out_examples(table, source, classes, path).labelled(path)

@@ -6,7 +6,7 @@ from importlib import import_module
 
 from mllabs import __version__
 from mllabs.cli.parser import Parser
-from mllabs.reports.command import run_command
+from mllabs.support.command import run_command
 from mllabs.support.errors import UsageError, quoted
 
 COMMANDS = {

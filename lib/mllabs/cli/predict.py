@@ -9,13 +9,14 @@ from mllabs.features.schema import TableSchema
 from mllabs.models.classifier import best_class
 from mllabs.models.losses import softmax
 from mllabs.models.neighbors import NearestNeighbors
-from mllabs.parsers.dataset import Features, Source, match_columns, read_table
-from mllabs.parsers.matlab import MatFile
+from mllabs.parsers.formats import read_table
+from mllabs.parsers.matlab.reader import MatFile
 from mllabs.parsers.messages import read_new_messages
-from mllabs.parsers.spelling import match_key
 from mllabs.reports.files import one_line
 from mllabs.reports.model_file import SavedModel, read_model
 from mllabs.support.errors import printable
+from mllabs.tables.examples import Features, Source, match_columns
+from mllabs.tables.spelling import match_key
 
 
 def add_arguments(parser: Parser) -> None:

@@ -5,8 +5,8 @@ import numpy as np
 from mllabs.features.inputs import read_parts
 from mllabs.models.classifier import Classifier, best_class
 from mllabs.models.neighbors import NearestNeighbors
-from mllabs.parsers.dataset import Features
 from mllabs.support.arrays import Floats, Ints
+from mllabs.tables.examples import Features
 
 STRONGEST = 3
 

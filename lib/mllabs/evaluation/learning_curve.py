@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from mllabs.models.classifier import Classifier
-from mllabs.parsers.dataset import Examples
 from mllabs.support.arrays import Floats, Ints
 from mllabs.support.parallel import in_parallel
+from mllabs.tables.examples import Examples
 
 REPEATS = 10
 

@@ -16,9 +16,9 @@ from mllabs.models.classifier import best_class
 from mllabs.models.losses import linear_scores
 from mllabs.models.softmax import SoftmaxRegression
 from mllabs.models.softmax_descent import Descent, stalls
-from mllabs.parsers.dataset import Examples
 from mllabs.support.arrays import Floats, Ints
 from mllabs.support.progress import progress
+from mllabs.tables.examples import Examples
 
 STRENGTHS = 0.1, 0.01, 0.001, 0.0001
 TOLERANCES = 1e-3, 1e-4, 1e-5, 1e-6, 1e-7

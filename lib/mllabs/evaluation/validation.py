@@ -10,9 +10,9 @@ import numpy as np
 from mllabs.evaluation.splits import Split, stratified_folds
 from mllabs.models.classifier import Classifier, best_class
 from mllabs.models.losses import softmax
-from mllabs.parsers.dataset import Examples, Features
 from mllabs.support.arrays import Floats, Ints
 from mllabs.support.parallel import in_parallel
+from mllabs.tables.examples import Examples, Features
 
 Grid = dict[str, Sequence[Any]]
 INNER_FOLDS = 5

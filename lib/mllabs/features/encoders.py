@@ -9,7 +9,6 @@ import numpy as np
 from mllabs.features.inputs import fit_schema, read_parts
 from mllabs.features.moments import class_moments
 from mllabs.features.schema import Parts
-from mllabs.parsers.dataset import Features
 from mllabs.support.arrays import (
     Floats,
     Matrix,
@@ -21,6 +20,7 @@ from mllabs.support.arrays import (
 )
 from mllabs.support.errors import DataError, quoted
 from mllabs.support.limits import DENSE_CELLS
+from mllabs.tables.examples import Features
 
 DENSE_CATEGORIES = 500  # more one-hot columns than this are kept sparse
 

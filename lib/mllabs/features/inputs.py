@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from mllabs.features.schema import MatrixSchema, Parts, TableSchema, largest_code
-from mllabs.parsers.dataset import Features
-from mllabs.parsers.frames import table_of_frame, table_of_rows
-from mllabs.parsers.table import Table
 from mllabs.support.arrays import as_csr, dense, is_sparse
 from mllabs.support.errors import DataError
+from mllabs.tables.examples import Features
+from mllabs.tables.frames import table_of_frame, table_of_rows
+from mllabs.tables.table import Table
 
 Schema = TableSchema | MatrixSchema
 DIRECT_CODES = 256  # whole numbers below this serve as their own category codes

@@ -9,10 +9,6 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from mllabs.features.tokens import Bag, bag_of_words, used_columns
-from mllabs.parsers.cells import Coded
-from mllabs.parsers.column import Column, is_prose
-from mllabs.parsers.spelling import positions_among
-from mllabs.parsers.table import Table, numbered_name
 from mllabs.support import limits
 from mllabs.support.arrays import (
     Array,
@@ -25,6 +21,10 @@ from mllabs.support.arrays import (
     with_values,
 )
 from mllabs.support.errors import DataError, quoted
+from mllabs.tables.cells import Coded
+from mllabs.tables.column import Column, is_prose
+from mllabs.tables.spelling import positions_among
+from mllabs.tables.table import Table, numbered_name
 
 
 class Parts(NamedTuple):

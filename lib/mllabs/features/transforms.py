@@ -4,9 +4,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from mllabs.parsers.cells import Coded, CodedCells
-from mllabs.parsers.column import Column, Origin
 from mllabs.support.limits import check_dense
+from mllabs.tables.cells import Coded, CodedCells
+from mllabs.tables.column import Column, Origin
 
 
 def one_hot_columns(column: Column) -> list[Column]:

@@ -4,10 +4,10 @@ from textwrap import indent
 from typing import Any
 
 from mllabs.grading.grader import Submission, Verdict
-from mllabs.parsers.spelling import guard_formula
 from mllabs.reports.console import paragraphs, table
 from mllabs.reports.files import csv_bytes, json_bytes, json_text
 from mllabs.support.errors import printable
+from mllabs.tables.spelling import guard_formula
 
 
 def _explained(verdict: Verdict) -> str:

@@ -6,9 +6,9 @@ from itertools import islice
 
 import numpy as np
 
-from mllabs.parsers.spelling import PLAIN_NUMBER, match_key
 from mllabs.reports.console import confusion_table
 from mllabs.support.errors import printable, quoted
+from mllabs.tables.spelling import PLAIN_NUMBER, match_key
 
 SHOWN_ROWS = 5
 SHOWN_LABELS = 20

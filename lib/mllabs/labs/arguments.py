@@ -5,8 +5,8 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from mllabs.parsers.spelling import PLAIN_NUMBER
 from mllabs.support.errors import UsageError, quoted
+from mllabs.tables.spelling import PLAIN_NUMBER
 
 
 def check_count(arguments: Sequence[str], *allowed: int) -> None:

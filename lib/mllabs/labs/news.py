@@ -8,13 +8,13 @@ from mllabs.labs.arguments import check_count, dataset_name, input_file
 from mllabs.labs.lab import Options, Result
 from mllabs.labs.task import Task, classification_result, matrix_task
 from mllabs.models.bernoulli import BernoulliNaiveBayes
-from mllabs.parsers.dataset import Examples
-from mllabs.parsers.matlab import read_groups, read_words
+from mllabs.parsers.matlab.reader import read_groups, read_words
 from mllabs.reports.console import paragraphs, table
 from mllabs.reports.files import json_bytes
 from mllabs.reports.traces import prior_trace
 from mllabs.support.arrays import Ints
 from mllabs.support.errors import UsageError, quoted
+from mllabs.tables.examples import Examples
 
 USAGE = """\
 Usage: python3 run_news.py dataset [negative positive]

@@ -16,13 +16,14 @@ from mllabs.labs.arguments import check_count, dataset_name, input_file
 from mllabs.labs.lab import Options, Result
 from mllabs.labs.task import Task, classification_result
 from mllabs.models.softmax import SoftmaxRegression
-from mllabs.parsers.dataset import read_table, training_examples
-from mllabs.parsers.table import Table
+from mllabs.parsers.formats import read_table
 from mllabs.reports import pictures
 from mllabs.reports.console import classification_report, paragraphs, table
 from mllabs.reports.files import json_bytes
 from mllabs.reports.traces import cost_trace, weight_trace
 from mllabs.support.errors import Note
+from mllabs.tables.examples import training_examples
+from mllabs.tables.table import Table
 
 USAGE = """\
 Usage: python3 run_softmax.py dataset

@@ -8,13 +8,14 @@ from mllabs.labs.arguments import input_file
 from mllabs.labs.lab import Result
 from mllabs.labs.stand_ins import note_stand_ins
 from mllabs.models.classifier import Classifier
-from mllabs.parsers.dataset import Examples, held_out_examples, read_table, training_examples
-from mllabs.parsers.spelling import match_key
+from mllabs.parsers.formats import read_table
 from mllabs.reports import pictures
 from mllabs.reports.console import classification_report, paragraphs
 from mllabs.reports.files import labels_bytes
 from mllabs.support.arrays import Ints
 from mllabs.support.errors import note, quoted
+from mllabs.tables.examples import Examples, held_out_examples, training_examples
+from mllabs.tables.spelling import match_key
 
 Model = TypeVar("Model", bound=Classifier)
 
@@ -65,7 +66,7 @@ def _zero_and_one(examples: Examples) -> Examples:
 
 def matrix_task(name: str, folder: Path) -> Task:
     """The four variables of NAME.mat."""
-    from mllabs.parsers.matlab import MatFile
+    from mllabs.parsers.matlab.reader import MatFile
 
     file = MatFile(input_file(folder, name, ".mat"))
     training = file.training()

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from mllabs.features.encoders import Encoder
 from mllabs.features.inputs import as_features
-from mllabs.parsers.dataset import Features
 from mllabs.support.errors import DataError, UsageError
+from mllabs.tables.examples import Features
 
 if TYPE_CHECKING:
     from typing_extensions import Self

@@ -9,16 +9,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mllabs.parsers.cells import Cells
-from mllabs.parsers.column import Column, Origin
-from mllabs.parsers.dataset import Source, training_examples, without_index
-from mllabs.parsers.delimited import read_delimited
-from mllabs.parsers.rows import Dialect, split_rows
-from mllabs.parsers.spelling import match_key, name_key
-from mllabs.parsers.table import Table
+from mllabs.parsers.csv.reader import read_delimited
+from mllabs.parsers.csv.rows import Dialect, split_rows
 from mllabs.parsers.text import decode, read_bytes
 from mllabs.support.arrays import Ints
 from mllabs.support.errors import FileError, Note, quoted
+from mllabs.tables.cells import Cells
+from mllabs.tables.column import Column, Origin
+from mllabs.tables.examples import Source, training_examples, without_index
+from mllabs.tables.spelling import match_key, name_key
+from mllabs.tables.table import Table
 
 _USUAL_NAMES = "label", "class", "category", "id", "text", "message", "sms", "v1", "v2"
 _POSITIVE = "spam", "1.0", "yes"

@@ -9,9 +9,9 @@ from mllabs.features.pca import principal_axes
 from mllabs.models.linear import LinearClassifier
 from mllabs.models.losses import class_scores, softmax
 from mllabs.models.softmax import SoftmaxRegression
-from mllabs.parsers.dataset import Features
 from mllabs.reports.canvas import MOST_IN_LEGEND, figure, label, png, scatter_groups, short
 from mllabs.support.arrays import Floats, Ints, dense
+from mllabs.tables.examples import Features
 
 
 def confusion_plot(confusion: Ints, classes: Sequence[str], title: str) -> bytes:

@@ -25,12 +25,12 @@ from mllabs.models.naive_bayes import NaiveBayes
 from mllabs.models.neighbors import NearestNeighbors
 from mllabs.models.regularized_logistic import RegularizedLogistic
 from mllabs.models.softmax import SoftmaxRegression
-from mllabs.parsers.dataset import Source
 from mllabs.parsers.text import read_bytes
 from mllabs.reports.files import write_files
 from mllabs.support import limits
 from mllabs.support.arrays import Array, Ints, check_sparse, csr, is_sparse
 from mllabs.support.errors import FileError, Note, UsageError
+from mllabs.tables.examples import Source
 
 FORMAT, FORMAT_VERSION = "mllabs-model", 1
 TYPES = {

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from mllabs.parsers import spelling
-from mllabs.parsers.arff_syntax import encode_value
-from mllabs.parsers.cells import Coded
-from mllabs.parsers.column import Column
+from mllabs.parsers.arff.syntax import encode_value
 from mllabs.reports.files import csv_bytes
+from mllabs.tables import spelling
+from mllabs.tables.cells import Coded
+from mllabs.tables.column import Column
 
 
 def csv_file(columns: list[Column], separator: str) -> bytes:

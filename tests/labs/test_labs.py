@@ -12,7 +12,18 @@ from sklearn import metrics, naive_bayes
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.neighbors import KNeighborsClassifier
 
-from helpers import EXTRAS, ROOT, lines, load_json, process, read_enron, write, written_files
+from helpers import (
+    EXTRAS,
+    ROOT,
+    TENNIS,
+    ZOO,
+    lines,
+    load_json,
+    process,
+    read_enron,
+    write,
+    written_files,
+)
 from mllabs.features.normalizing import normalizer
 from mllabs.features.tokens import tokenize
 from mllabs.labs import stand_ins
@@ -21,29 +32,6 @@ from mllabs.labs.driver import LABS
 pytestmark = pytest.mark.usefixtures("samples")
 posix = pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell")
 
-TENNIS = """\
-Accuracy: 0.928571 (13 out of 14 correct)
-
-  prediction
-     0  1
-   ------
- 0|  4  1
- 1|  0  9
-"""
-ZOO = """\
-Accuracy: 0.857143 (30 out of 35 correct)
-
-        prediction
-     0  1  2  3  4  5  6
-   ---------------------
- 0| 13  0  0  1  0  0  0
- 1|  0  7  0  0  0  0  0
- 2|  0  1  0  0  1  0  0
- 3|  0  0  0  4  0  0  0
- 4|  0  0  0  0  1  0  0
- 5|  0  0  0  0  0  3  0
- 6|  0  0  0  0  0  2  2
-"""
 LR_USAGE = """\
 Error, incorrect number of arguments
 Usage: python3 run_LR.py dataset alpha

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from mllabs.parsers.cells import Coded
-from mllabs.parsers.column import Column
-from mllabs.parsers.spelling import name_key
 from mllabs.support.arrays import Array, Floats, Ints
+from mllabs.tables.cells import Coded
+from mllabs.tables.column import Column
+from mllabs.tables.spelling import name_key
 
 
 class Table:

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from mllabs.parsers.arff_syntax import QUOTED, decode_list, without_comment
+from mllabs.parsers.arff.syntax import QUOTED, decode_list, without_comment
 from mllabs.support.errors import FileError, quoted
 
 _ATTRIBUTE = re.compile(rf"""({QUOTED}|[^\s{{'"][^\s{{]*)\s*(.*)""")

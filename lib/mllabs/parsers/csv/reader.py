@@ -7,14 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from mllabs.parsers.cells import Cells
-from mllabs.parsers.column import Column, Kind, Origin
-from mllabs.parsers.layout import Layout, find_layout
-from mllabs.parsers.rows import read_grid
-from mllabs.parsers.spelling import MISSING, unguard_formula
-from mllabs.parsers.table import Table, numbered_name
+from mllabs.parsers.csv.layout import Layout, find_layout
+from mllabs.parsers.csv.rows import read_grid
 from mllabs.parsers.text import decode, read_bytes
 from mllabs.support.errors import FileError, note
+from mllabs.tables.cells import Cells
+from mllabs.tables.column import Column, Kind, Origin
+from mllabs.tables.spelling import MISSING, unguard_formula
+from mllabs.tables.table import Table, numbered_name
 
 
 def read_delimited(

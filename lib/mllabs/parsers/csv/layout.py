@@ -8,11 +8,11 @@ from itertools import islice, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from mllabs.parsers import spelling
-from mllabs.parsers.column import is_prose
-from mllabs.parsers.heading import SAMPLE_COLUMNS, below_title, has_header
-from mllabs.parsers.rows import Dialect, Row, Shape, split_rows, usual_width
+from mllabs.parsers.csv.heading import SAMPLE_COLUMNS, below_title, has_header
+from mllabs.parsers.csv.rows import Dialect, Row, Shape, split_rows, usual_width
 from mllabs.support.errors import FileError
+from mllabs.tables import spelling
+from mllabs.tables.column import is_prose
 
 SAMPLE_LINES = 200
 

@@ -1,18 +1,17 @@
-"""Files as examples: features and a label for each row."""
+"""Tables as examples: features and a label for each row."""
 
 from collections.abc import Sequence
-from os import PathLike
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from mllabs.parsers.cells import Coded
-from mllabs.parsers.column import Column
-from mllabs.parsers.labels import Labels, held_out_labels, label_array, read_classes
-from mllabs.parsers.table import Table
 from mllabs.support.arrays import Ints, Matrix
 from mllabs.support.errors import FileError, note, quoted
+from mllabs.tables.cells import Coded
+from mllabs.tables.column import Column
+from mllabs.tables.labels import held_out_labels, read_classes
+from mllabs.tables.table import Table
 
 Features: TypeAlias = "Table | Matrix"
 
@@ -41,19 +40,6 @@ class Source(NamedTuple):
     named: bool
     features: list[str]
     label: str
-
-
-def read_table(
-    path: Path, encoding: str = "utf-8", header: bool | None = None, known_names: Sequence[str] = ()
-) -> Table:
-    """An ARFF file by its extension, and anything else as delimited text."""
-    if path.suffix.lower() == ".arff":
-        from mllabs.parsers.arff_file import read_arff
-
-        return read_arff(path, encoding)
-    from mllabs.parsers.delimited import read_delimited
-
-    return read_delimited(path, encoding, header, known_names)
 
 
 def without_index(table: Table) -> Table:
@@ -118,24 +104,3 @@ def held_out_examples(table: Table, source: Source, classes: list[str], path: Pa
     if label is None:
         raise FileError(path, f"there is no label column {quoted(source.label)}")
     return Examples(features, held_out_labels(label, classes))
-
-
-def readCSV(
-    path: str | PathLike[str], encoding: str = "utf-8", header: bool | None = None
-) -> tuple[Table, Labels]:
-    """The features and the labels of a CSV file, ready for `train`."""
-    from mllabs.parsers.delimited import read_delimited
-
-    return _features_and_labels(read_delimited(Path(path), encoding, header))
-
-
-def readARFF(path: str | PathLike[str], encoding: str = "utf-8") -> tuple[Table, Labels]:
-    """The features and the labels of an ARFF file, ready for `train`."""
-    from mllabs.parsers.arff_file import read_arff
-
-    return _features_and_labels(read_arff(Path(path), encoding))
-
-
-def _features_and_labels(table: Table) -> tuple[Table, Labels]:
-    examples, _ = training_examples(table)
-    return examples.X, label_array(examples.labels)

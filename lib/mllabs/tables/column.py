@@ -10,11 +10,11 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from mllabs.parsers import spelling
-from mllabs.parsers.cells import Cells, Coded
 from mllabs.support import limits
 from mllabs.support.arrays import Floats
 from mllabs.support.errors import FileError, note, quoted
+from mllabs.tables import spelling
+from mllabs.tables.cells import Cells, Coded
 
 Kind = Literal["numeric", "categorical", "text", "date"]
 

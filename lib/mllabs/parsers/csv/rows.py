@@ -9,10 +9,10 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from mllabs.parsers.cells import Cells
 from mllabs.support import limits
 from mllabs.support.errors import FileError
 from mllabs.support.optional import optional
+from mllabs.tables.cells import Cells
 
 BULK_CHARACTERS = 1_500_000  # below this, importing pyarrow takes longer than it saves
 
@@ -75,7 +75,7 @@ def usual_width(rows: list[Row]) -> int:
 def read_grid(text: str, path: Path, dialect: Dialect, shape: Shape, first_line: int) -> Grid:
     """The columns of `text`, which starts at `first_line` of the file."""
     if len(text) > BULK_CHARACTERS and not shape.spills and optional("pyarrow.csv"):
-        from mllabs.parsers.bulk import read_plain_rows
+        from mllabs.parsers.csv.bulk import read_plain_rows
 
         def line_of(row: int) -> int:
             return next(islice(split_rows(text.split("\n"), dialect, first_line), row, None)).line

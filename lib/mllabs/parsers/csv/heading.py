@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from mllabs.parsers import spelling
-from mllabs.parsers.rows import Row, usual_width
+from mllabs.parsers.csv.rows import Row, usual_width
 from mllabs.support.errors import note, quoted
+from mllabs.tables import spelling
 
 SAMPLE_COLUMNS = 50
 TITLE_ROWS = 20

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from mllabs.parsers import spelling
-from mllabs.parsers.cells import Coded
-from mllabs.parsers.column import Column
 from mllabs.support import limits
 from mllabs.support.arrays import Array
 from mllabs.support.errors import FileError, note, quoted
+from mllabs.tables import spelling
+from mllabs.tables.cells import Coded
+from mllabs.tables.column import Column
 
 
 def read_classes(column: Column, for_training: bool = True) -> Coded:

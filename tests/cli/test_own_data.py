@@ -19,8 +19,9 @@ from mllabs.cli.catalog import MODELS, default_model
 from mllabs.evaluation.metrics import area_under_roc, roc_curve
 from mllabs.evaluation.splits import stratified_folds, stratified_split
 from mllabs.evaluation.validation import tuned
-from mllabs.parsers.dataset import read_table, training_examples
+from mllabs.parsers.formats import read_table
 from mllabs.reports.model_file import SavedModel, model_bytes
+from mllabs.tables.examples import training_examples
 
 CUSTOMERS = ROOT / "tests" / "fixtures" / "customers.csv"
 

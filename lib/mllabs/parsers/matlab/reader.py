@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from mllabs.parsers.cells import Cells, NumberCells
-from mllabs.parsers.column import Column, Origin
-from mllabs.parsers.dataset import Examples
-from mllabs.parsers.labels import held_out_labels, read_classes
-from mllabs.parsers.matlab_elements import checked_variable
+from mllabs.parsers.matlab.elements import checked_variable
 from mllabs.parsers.text import check_size, read_text
 from mllabs.support import limits
 from mllabs.support.arrays import Matrix, check_sparse, csr, dense, is_sparse
 from mllabs.support.errors import FileError
+from mllabs.tables.cells import Cells, NumberCells
+from mllabs.tables.column import Column, Origin
+from mllabs.tables.examples import Examples
+from mllabs.tables.labels import held_out_labels, read_classes
 
 TRAINING = "data", "labels"
 TEST = "testdata", "testlabels"

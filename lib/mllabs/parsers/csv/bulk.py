@@ -12,9 +12,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from mllabs.parsers.cells import Cells, Coded
-from mllabs.parsers.spelling import MISSING, MISSING_NUMBER
 from mllabs.support.arrays import Array, Floats
+from mllabs.tables.cells import Cells, Coded
+from mllabs.tables.spelling import MISSING, MISSING_NUMBER
 
 _NO_NUMBER = [
     *MISSING,

@@ -9,13 +9,12 @@ import pytest
 from sklearn.metrics import f1_score
 from sklearn.model_selection import StratifiedKFold
 
-from helpers import EXTRAS, lines, load_json, process
+from helpers import EXTRAS, TENNIS, ZOO, lines, load_json, process
 from mllabs.evaluation import text_selection
 from mllabs.evaluation.splits import stratified_folds
 from mllabs.features.tokens import bag_of_words
-from mllabs.parsers.dataset import read_table
+from mllabs.parsers.formats import read_table
 from mllabs.parsers.messages import read_messages
-from test_labs import TENNIS, ZOO
 
 PHONEME = """\
 Accuracy: 0.875000 (70 out of 80 correct)

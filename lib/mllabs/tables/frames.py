@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from mllabs.parsers.cells import Cells, CodedCells, NumberCells, encode
-from mllabs.parsers.column import Column, Origin
-from mllabs.parsers.spelling import MISSING
-from mllabs.parsers.table import Table, numbered_name
 from mllabs.support.arrays import Array
 from mllabs.support.errors import DataError
+from mllabs.tables.cells import Cells, CodedCells, NumberCells, encode
+from mllabs.tables.column import Column, Origin
+from mllabs.tables.spelling import MISSING
+from mllabs.tables.table import Table, numbered_name
 
 _ORIGIN = Origin("the data", tidy=lambda cell: None if cell in MISSING else cell)
 

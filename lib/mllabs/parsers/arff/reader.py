@@ -6,16 +6,16 @@ from pathlib import Path
 
 import numpy as np
 
-from mllabs.parsers.arff_header import Attribute, Header, read_header
-from mllabs.parsers.arff_syntax import decode_values, without_comment
-from mllabs.parsers.cells import Cells, CodedCells, encode
-from mllabs.parsers.column import Column, Origin
-from mllabs.parsers.rows import Dialect, Grid, Shape, read_grid
-from mllabs.parsers.spelling import MISSING, positions_among
-from mllabs.parsers.table import Table
+from mllabs.parsers.arff.header import Attribute, Header, read_header
+from mllabs.parsers.arff.syntax import decode_values, without_comment
+from mllabs.parsers.csv.rows import Dialect, Grid, Shape, read_grid
 from mllabs.parsers.text import read_text
 from mllabs.support import limits
 from mllabs.support.errors import DataError, FileError, quoted
+from mllabs.tables.cells import Cells, CodedCells, encode
+from mllabs.tables.column import Column, Origin
+from mllabs.tables.spelling import MISSING, positions_among
+from mllabs.tables.table import Table
 
 
 def read_arff(path: Path, encoding: str = "utf-8") -> Table:

@@ -16,8 +16,8 @@ from threadpoolctl import threadpool_info
 
 import mllabs
 from helpers import IRIS, ROOT, blobs, environment, lines
-from mllabs.parsers.frames import table_of_frame
 from mllabs.support.parallel import one_blas_thread
+from mllabs.tables.frames import table_of_frame
 
 MODELS = [
     mllabs.NaiveBayes(),

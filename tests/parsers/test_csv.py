@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 from helpers import write
 from mllabs import DataError, Note, readCSV
-from mllabs.parsers import rows as row_reader
-from mllabs.parsers.dataset import read_table
+from mllabs.parsers.csv import rows as row_reader
+from mllabs.parsers.formats import read_table
 from mllabs.parsers.messages import read_messages
 from mllabs.support import limits
 

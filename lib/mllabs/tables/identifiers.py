@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from mllabs.parsers.column import Column
+from mllabs.tables.column import Column
 
 _ID_NAME = re.compile(
     r"(?i:(?:.*[ _.-])?(?:id|uuid|guid|idx)|id[ _.-].*|.+[ _.-](?:no|nr|number)"

@@ -8,9 +8,9 @@ from scipy.io import arff as scipy_arff
 
 from helpers import ROOT, load_json, write
 from mllabs import DataError
-from mllabs.parsers import rows as row_reader
-from mllabs.parsers.arff_file import read_arff
-from mllabs.parsers.arff_syntax import encode_value
+from mllabs.parsers.arff.reader import read_arff
+from mllabs.parsers.arff.syntax import encode_value
+from mllabs.parsers.csv import rows as row_reader
 
 CASES = ROOT / "tests" / "cases" / "arff"
 EXPECTED = load_json(CASES / "expected.json")

@@ -1,0 +1,1 @@
+"""Columns, their types and spellings; rows, slices and labels."""
