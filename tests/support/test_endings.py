@@ -67,7 +67,7 @@ def test_an_interrupt_while_writing_leaves_every_earlier_file(monkeypatch):
 
     monkeypatch.setattr(Path, "write_bytes", interrupted)
     with pytest.raises(KeyboardInterrupt):
-        write_files(earlier)
+        write_files(earlier.items())
     assert written_files() == {"a": b"earlier", "b": b"earlier"}
 
 

@@ -65,7 +65,7 @@ def gradient_descent(
 
 
 def _saved(picture: bytes, path: PathLike) -> Path:
-    write_files({Path(path): picture})
+    write_files([(Path(path), picture)])
     return Path(path)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from mllabs.cli import loading
-from mllabs.cli.parser import Parser, check_not_input, whole_number
+from mllabs.cli.parser import Parser, whole_number
 from mllabs.features.inputs import read_parts
 from mllabs.features.moments import class_moments
 from mllabs.models.kmeans import KMeans
@@ -40,7 +40,6 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(options: Namespace) -> None:
-    check_not_input(options.output, options.file)
     X, classes = _rows(options)
     scale = hasattr(X, "columns") if options.scale is None else options.scale
     kind = KMeans if options.method == "kmeans" else GaussianMixture
@@ -66,14 +65,13 @@ def run(options: Namespace) -> None:
         )
         shapes = model.means_, model.covariances_
 
-    files = {options.output: labels_bytes(result["labels"].tolist())} if options.output else {}
+    files = [(options.output, labels_bytes(result["labels"].tolist()))] if options.output else []
     picture = Path("output", "cluster", f"{options.file.stem}_{options.method}.png")
     if options.plot:
         panel = pictures.data_plots.ClusterPanel(fit, model.points(X), model.labels_, *shapes)
         axes = [name + ", standardised" * scale for name in names[:2]]
-        files[picture] = pictures.data_plots.cluster_plot(
-            [panel], f"{options.method} on {options.file.name}", axes
-        )
+        title = f"{options.method} on {options.file.name}"
+        files.append((picture, pictures.data_plots.cluster_plot([panel], title, axes)))
     write_files(files)
     if options.plot:
         note(f"drew {picture}")

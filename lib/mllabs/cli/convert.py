@@ -4,7 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from mllabs.cli import loading
-from mllabs.cli.parser import Parser, check_not_input, whole_number
+from mllabs.cli.parser import Parser, whole_number
 from mllabs.features.transforms import binned_column, one_hot_columns
 from mllabs.reports.files import write_files
 from mllabs.reports.table_files import arff_file, csv_file
@@ -34,7 +34,6 @@ def run(options: Namespace) -> None:
     suffix = options.output.suffix.lower()
     if suffix not in (".arff", *SEPARATORS) or loading.is_matlab(options.file):
         raise UsageError("convert reads and writes .arff, .csv and .tsv files")
-    check_not_input(options.output, options.file)
     table, ignored = loading.typed_table(options)
     kept = table.without(list(ignored)).columns
     label = loading.find_column(table, options.label) if options.label else default_label(kept)
@@ -47,9 +46,9 @@ def run(options: Namespace) -> None:
         unused = column.is_index or reason_to_leave_out(column, table.length, alone=len(kept) <= 2)
         columns += [column] if column is label or unused else _transformed(column, options)
     if suffix == ".arff":
-        write_files({options.output: arff_file(columns, options.file.stem)})
+        write_files([(options.output, arff_file(columns, options.file.stem))])
     else:
-        write_files({options.output: csv_file(columns, SEPARATORS[suffix])})
+        write_files([(options.output, csv_file(columns, SEPARATORS[suffix]))])
     print(printable(f"Wrote {table.length} rows of {len(columns)} columns to {options.output}"))
 
 

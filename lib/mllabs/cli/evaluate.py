@@ -106,5 +106,5 @@ def _plot(options: Namespace, result: dict[str, Any], actual: Ints, probabilitie
             actual, probabilities, dict(enumerate(classes)), title
         ),
     }
-    write_files(files)
+    write_files(files.items())
     note(f"drew {' and '.join(map(str, files))}")

@@ -3,11 +3,13 @@
 import math
 import shlex
 from argparse import Namespace
+from contextlib import suppress
 from pathlib import Path
 
 from mllabs.cli import lab
-from mllabs.cli.parser import Parser, check_not_input
+from mllabs.cli.parser import Parser
 from mllabs.grading import gradebook
+from mllabs.grading.answers import protect_answers
 from mllabs.grading.diagnosis import Diagnoser
 from mllabs.grading.grader import Grader
 from mllabs.reports.files import write_files
@@ -49,8 +51,6 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(options: Namespace) -> int:
-    for output in options.csv, options.gradescope:
-        check_not_input(output, options.expected, *options.submitted)
     try:
         if not options.submitted:
             raise UsageError("name at least one submission")
@@ -67,15 +67,16 @@ def run(options: Namespace) -> int:
         submissions = grader.grade_all(options.submitted)
     except (UsageError, DataError, OSError, ImportError, MemoryError) as error:
         if options.gradescope:
-            write_files({options.gradescope: gradebook.gradescope_failure(cause_of(error))})
+            protect_answers([options.expected, *options.submitted])
+            with suppress(UsageError):  # the first fault is the one to tell
+                write_files([(options.gradescope, gradebook.gradescope_failure(cause_of(error)))])
         raise UsageError(cause_of(error)) from None
 
-    files = {}
-    if options.csv:
-        files[options.csv] = gradebook.csv_gradebook(submissions)
-    if options.gradescope:
-        files[options.gradescope] = gradebook.gradescope_results(submissions)
-    write_files(files)
+    outputs = (
+        (options.csv, gradebook.csv_gradebook),
+        (options.gradescope, gradebook.gradescope_results),
+    )
+    write_files((path, content(submissions)) for path, content in outputs if path)
     print(
         gradebook.as_json(submissions, remarks) if options.json else gradebook.as_text(submissions)
     )

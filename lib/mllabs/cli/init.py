@@ -40,7 +40,7 @@ def run(options: Namespace) -> None:
         for target, source in targets.items()
         if not os.path.lexists(target)
     }
-    write_files(new)
+    write_files(new.items())
     for script in (path for path in new if path.suffix == ".sh"):
         mode = script.stat().st_mode
         script.chmod(mode | (mode & 0o444) >> 2)  # whoever may read it may run it

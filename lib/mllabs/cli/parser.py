@@ -52,12 +52,3 @@ def encoding_name(text: str) -> str:
     except (LookupError, ValueError):
         raise ArgumentTypeError(f"there is no text encoding {quoted(text)}") from None
     return text
-
-
-def check_not_input(output: Path | None, *inputs: Path) -> None:
-    if (
-        output
-        and output.exists()
-        and any(path.exists() and output.samefile(path) for path in inputs)
-    ):
-        raise UsageError(f"{output} is an input here, and would be overwritten")

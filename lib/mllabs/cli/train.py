@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from mllabs.cli import catalog, loading
-from mllabs.cli.parser import Parser, check_not_input
+from mllabs.cli.parser import Parser
 from mllabs.evaluation.validation import tuned
 from mllabs.reports.files import write_files
 from mllabs.reports.model_file import SavedModel, model_bytes
@@ -22,13 +22,12 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(options: Namespace) -> None:
-    check_not_input(options.output, options.file)
     grid = catalog.settings_grid(options)
     examples, source = loading.training_set(options)
     model = tuned(catalog.default_model(options.model, examples), grid, examples, options.seed)
     model.classes_ = np.array(examples.labels.values)[model.classes_]
     rows = getattr(examples.X, "rows", None) if options.model == "knn" else None
-    write_files({options.output: model_bytes(SavedModel(model, source, rows))})
+    write_files([(options.output, model_bytes(SavedModel(model, source, rows)))])
     settings = catalog.spelled_settings({name: getattr(model, name) for name in grid})
     what = f"{options.model} with {settings}" if settings else options.model
     size = f"{examples.X.shape[0]} rows of {len(model.classes_)} classes"

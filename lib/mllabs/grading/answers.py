@@ -1,13 +1,15 @@
 """Finding and reading the label and JSON files of a key or a submission. Nothing is run."""
 
 import os
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from mllabs.grading.label_files import LabelFile
-from mllabs.parsers.text import check_size, decode, parse_json
+from mllabs.parsers.text import admit, decode, parse_json
 from mllabs.support import limits
 from mllabs.support.errors import FileError, quoted
+from mllabs.support.running import mark_as_read
 
 SUFFIXES = ".labels", ".json"
 DEEPEST = 5
@@ -24,6 +26,14 @@ def answer_files(folder: Path) -> list[PurePosixPath]:
         ]
         found += [place / f for f in files if f.lower().endswith(SUFFIXES) and f[0] != "."]
     return sorted(found)
+
+
+def protect_answers(places: list[Path]) -> None:
+    """Where grading stops before it has read them, the answers are inputs all the same."""
+    for place in places:
+        for path in [place, *(place / name for name in answer_files(place))]:
+            with suppress(OSError):
+                mark_as_read(path.stat())
 
 
 def same_file_names(wanted: PurePosixPath, present: list[PurePosixPath]) -> list[PurePosixPath]:
@@ -48,7 +58,7 @@ def read_content(path: Path, inside: Path | None = None) -> bytes:
         raise FileError(
             path, "it is not a regular file" if os.path.lexists(path) else "the file is missing"
         )
-    check_size(path, limits.SUBMISSION_BYTES)
+    admit(path, limits.SUBMISSION_BYTES)
     return path.read_bytes()
 
 

@@ -41,5 +41,5 @@ def run_lab(name: str, arguments: Sequence[str], options: Options) -> None:
             if options.plot:
                 raise
             note(f"a picture is left out, since {advice(error)}")
-    write_files(files)
+    write_files(files.items())
     print(result.text)

@@ -5,18 +5,21 @@ from typing import Any
 
 from mllabs.support import limits
 from mllabs.support.errors import FileError
+from mllabs.support.running import mark_as_read
 
 _REMEDY = "Save it as UTF-8, or name its encoding with --encoding where the command has it"
 
 
-def check_size(path: Path, most: int = limits.FILE_BYTES) -> None:
-    size = path.stat().st_size
+def admit(path: Path, most: int = limits.FILE_BYTES) -> None:
+    """Every reader starts here, so that no command writes over a file that it read."""
+    mark_as_read(status := path.stat())
+    size = status.st_size
     if size > most:
         raise FileError(path, f"the file has {size:,} bytes, above the limit of {most:,}")
 
 
 def read_bytes(path: Path) -> bytes:
-    check_size(path)
+    admit(path)
     return path.read_bytes()
 
 

@@ -2,23 +2,29 @@
 
 import io
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from mllabs.support.errors import UsageError
+from mllabs.support.running import was_read
 
-def write_files(files: Mapping[Path, bytes]) -> None:
+
+def write_files(files: Iterable[tuple[Path, bytes]]) -> None:
     """Write each beside its place, and move them in only when all are whole."""
+    files = list(files)
+    _check_places([path for path, _ in files if not _is_stream(path)])
     drafts: dict[Path, Path] = {}
     try:
-        for path, content in files.items():
+        for path, content in files:
             try:
-                if path.exists() and not path.is_file():  # a device or pipe cannot be replaced
+                if _is_stream(path):
                     path.write_bytes(content)
                     continue
-                path.parent.mkdir(parents=True, exist_ok=True)
                 target = Path(os.path.realpath(path))
+                target.parent.mkdir(parents=True, exist_ok=True)
                 draft = target.with_name(f".mllabs-{os.urandom(6).hex()}.tmp")
                 drafts[draft] = target
                 draft.write_bytes(content)
@@ -34,6 +40,30 @@ def write_files(files: Mapping[Path, bytes]) -> None:
                 draft.unlink()
 
 
+def _is_stream(path: Path) -> bool:
+    """A device or a pipe cannot be replaced, and loses nothing by being written to."""
+    return os.path.exists(path) and not os.path.isfile(path)
+
+
+def _check_places(paths: list[Path]) -> None:
+    """No file that the command read is replaced, and no two outputs share a place."""
+    # Letter case is ignored, as the file systems of macOS and Windows ignore it.
+    keys = Counter(os.path.realpath(path).casefold() for path in paths)
+    for path in paths:
+        target = Path(os.path.realpath(path))
+        if keys[str(target).casefold()] > 1 or any(
+            str(p).casefold() in keys for p in target.parents
+        ):
+            raise UsageError(f"two outputs would be written to {path}")
+        if os.path.isdir(target):
+            raise UsageError(f"{path} is a folder")
+        with suppress(OSError):  # it is new
+            if was_read(status := target.stat()):
+                raise UsageError(f"{path} is an input here, and would be overwritten")
+            if os.path.samestat(status, os.fstat(1)):
+                raise UsageError(f"two outputs would be written to {path}: it is standard output")
+
+
 def labels_bytes(labels: Iterable[object]) -> bytes:
     return "".join(f"{one_line(str(label))}\n" for label in labels).encode()
 
@@ -46,7 +76,7 @@ def savePredictions(predictions: Any, path: Any) -> None:
     """One label a line, in order, with LF line ends. The path may also come first."""
     if isinstance(predictions, str | os.PathLike):
         predictions, path = path, predictions
-    write_files({Path(path): labels_bytes(predictions)})
+    write_files([(Path(path), labels_bytes(predictions))])
 
 
 def json_text(value: object, indent: int | None = None) -> str:

@@ -56,7 +56,7 @@ class SavedModel(NamedTuple):
 
 
 def save_model(model: Classifier, path: str | os.PathLike[str]) -> None:
-    write_files({Path(path): model_bytes(SavedModel(model))})
+    write_files([(Path(path), model_bytes(SavedModel(model)))])
 
 
 def load_model(path: str | os.PathLike[str]) -> Classifier:

@@ -10,6 +10,7 @@ from contextlib import suppress
 from mllabs.support.errors import DataError, Note, UsageError, printable
 from mllabs.support.optional import advice
 from mllabs.support.progress import bars_wanted
+from mllabs.support.running import as_command
 from mllabs.support.startup import shorten_startup
 
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as shells report SIGINT and SIGPIPE
@@ -21,7 +22,7 @@ def run_command(work: Callable[[], int | None], usage: Callable[[], str]) -> int
         if isinstance(stream, io.TextIOWrapper):  # the same bytes in every locale
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     bars_wanted.set(sys.stderr is not None and sys.stderr.isatty())
-    with warnings.catch_warnings():
+    with as_command(), warnings.catch_warnings():
         warnings.simplefilter("always", Note)
         warnings.showwarning = _note_printer()
         try:

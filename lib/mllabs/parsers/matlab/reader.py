@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from mllabs.parsers.matlab.elements import checked_variable
-from mllabs.parsers.text import check_size, read_text
+from mllabs.parsers.text import admit, read_text
 from mllabs.support import limits
 from mllabs.support.arrays import Matrix, check_sparse, csr, dense, is_sparse
 from mllabs.support.errors import FileError
@@ -27,7 +27,7 @@ class MatFile:
     def __init__(self, path: Path) -> None:
         from scipy.io import whosmat
 
-        check_size(path)
+        admit(path)
         self.path = path
         variables = self._call(whosmat)
         self.names = [name for name, _, _ in variables]
