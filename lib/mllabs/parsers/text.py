@@ -5,9 +5,7 @@ from typing import Any
 
 from mllabs.support import limits
 from mllabs.support.errors import FileError
-from mllabs.support.running import mark_as_read
-
-_REMEDY = "Save it as UTF-8, or name its encoding with --encoding where the command has it"
+from mllabs.support.running import mark_as_read, worded
 
 
 def admit(path: Path, most: int = limits.FILE_BYTES) -> None:
@@ -33,14 +31,19 @@ def decode(data: bytes, path: Path, encoding: str = "utf-8", errors: str = "stri
         text = data.decode(encoding, errors)
     except UnicodeDecodeError as error:
         line = len((data[: error.start] + b".").splitlines())
-        raise FileError(path, f"the text is not {encoding.upper()}. {_REMEDY}", line) from None
+        raise FileError(path, f"the text is not {encoding.upper()}. {_remedy()}", line) from None
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if (position := text.find("\0")) >= 0:
-        cause = f"a NUL byte, so this is UTF-16 or not a text file. {_REMEDY}"
+        cause = f"a NUL byte, so this is UTF-16 or not a text file. {_remedy()}"
         raise FileError(path, cause, line_at(text, position))
     _check_line_lengths(text, path)
     return text.removeprefix("\ufeff")
+
+
+def _remedy() -> str:
+    option = worded("--encoding where the command has it", "encoding= where the function has it")
+    return f"Save it as UTF-8, or name its encoding with {option}"
 
 
 def line_at(text: str, position: int) -> int:

@@ -13,6 +13,7 @@ import numpy as np
 from mllabs.support import limits
 from mllabs.support.arrays import Floats
 from mllabs.support.errors import FileError, note, quoted
+from mllabs.support.running import worded
 from mllabs.tables import spelling
 from mllabs.tables.cells import Cells, Coded
 
@@ -131,7 +132,7 @@ class Column:
         if None in numbers:
             cause = "is not a number. Correct it, or leave the cell empty if the value is missing"
             if self.stated_kind is None:
-                cause += " (in training, --type can make the column categorical)"
+                cause += worded(" (in training, --type can make the column categorical)", "")
             raise self.error(self.written.first_row(numbers.index(None)), cause)
         if None not in by_point and None not in by_comma and by_point != by_comma:
             # 1,234 follows the rest of the file. 1.234 among decimal commas could be either.

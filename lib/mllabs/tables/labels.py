@@ -8,6 +8,7 @@ import numpy as np
 from mllabs.support import limits
 from mllabs.support.arrays import Array
 from mllabs.support.errors import FileError, note, quoted
+from mllabs.support.running import worded
 from mllabs.tables import spelling
 from mllabs.tables.cells import Coded
 from mllabs.tables.column import Column
@@ -70,7 +71,9 @@ def _refuse_continuous(column: Column) -> None:
 
 
 def _not_a_label(column: Column, cause: str) -> FileError:
-    remedy = "These models predict classes: put the class last, or name it with --label"
+    remedy = "These models predict classes: put the class last" + worded(
+        ", or name it with --label", ""
+    )
     return FileError(column.origin.path, f"the label {quoted(column.name)} {cause}. {remedy}")
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from mllabs.parsers.csv.rows import Row, usual_width
 from mllabs.support.errors import note, quoted
+from mllabs.support.running import worded
 from mllabs.tables import spelling
 
 SAMPLE_COLUMNS = 50
@@ -110,10 +111,12 @@ def has_header(rows: list[Row], path: Path, known_names: Sequence[str]) -> bool:
     else:
         names_enough = len(set(first)) == len(first) >= len(_filled(rows[1])) - 1
         header = names_enough and votes.unique >= 2 * votes.recurring
-    reading, remedy = ("a header", "--no-header") if header else ("data", "--header")
+    reading, option = ("a header", "--no-header") if header else ("data", "--header")
+    remedy = worded(
+        f"{option} overrides this, where the command has it", f"header={not header} overrides this"
+    )
     note(
-        f"{path}: assumed that line {rows[0].line} ({quoted(', '.join(first))}) is {reading}. "
-        f"{remedy} overrides this, where the command has it"
+        f"{path}: assumed that line {rows[0].line} ({quoted(', '.join(first))}) is {reading}. {remedy}"
     )
     return header
 
