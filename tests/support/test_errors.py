@@ -1,6 +1,8 @@
+import pickle
 import warnings
 
 import pytest
+from sklearn.model_selection import cross_validate
 
 from helpers import write
 from mllabs import DataError, NaiveBayes, readCSV
@@ -20,3 +22,10 @@ def test_only_a_command_names_its_options(mllabs, option):
         warnings.simplefilter("error")
         NaiveBayes().fit(*readCSV("t.csv"))
     assert "--" not in str(caught.value)
+
+
+def test_a_bad_file_is_told_from_another_process():
+    X, y = readCSV(write("t.csv", b"x,y\n" + b"1,a\n2,b\n" * 4 + b"four,b\n"))
+    with pytest.raises(DataError, match="line 10: 'four'") as caught:
+        cross_validate(NaiveBayes(), X, y, cv=2, n_jobs=2, error_score="raise")
+    assert str(pickle.loads(pickle.dumps(caught.value))) == str(caught.value)

@@ -15,8 +15,12 @@ class FileError(DataError):
     """A DataError that names its file and, where there is one, the line."""
 
     def __init__(self, path: object, cause: str, line: int | None = None) -> None:
-        super().__init__(f"{path}, line {line}: {cause}" if line else f"{path}: {cause}")
+        super().__init__(path, cause, line)  # pickle calls the class with these again
+        self.path, self.line = path, line
         self.cause = f"line {line}: {cause}" if line else cause
+
+    def __str__(self) -> str:
+        return f"{self.path}{',' if self.line else ':'} {self.cause}"
 
 
 class Note(UserWarning):
