@@ -59,14 +59,27 @@ class Table:
         return self.length if self.rows is None else len(self.rows)
 
     def __getitem__(self, index: Any) -> Any:
-        """One example as a list, for an integer. Otherwise a table of the chosen rows."""
-        if isinstance(index, tuple):  # scikit-learn asks for table[rows, ...]
-            index = index[0]
+        """As numpy indexes a matrix, and columns also by name. One example is a list, one column
+        an array, and a choice of rows and columns a table."""
+        if isinstance(index, tuple):
+            return self._cells(*(slice(None) if part is ... else part for part in index))
         if isinstance(index, int | np.integer):
             row = int(index if self.rows is None else self.rows[index])
             return [_cell(column, row) for column in self.columns]
         rows = np.arange(self.length) if self.rows is None else self.rows
         return Table(self.columns, self.length, self.named, rows[index])
+
+    def _cells(self, rows: Any, columns: Any = slice(None)) -> Any:
+        places = {name: place for place, name in enumerate(self.names)}
+        if not isinstance(columns, slice) and np.asarray(columns).dtype.kind == "U":
+            columns = np.vectorize(places.__getitem__)(columns)
+        if np.ndim(rows) and np.ndim(columns):  # numpy pairs two lists, cell by cell
+            return np.asarray(self)[rows, columns]
+        chosen = np.arange(len(self.columns))[columns]
+        part = self.with_columns([self.columns[place] for place in np.ravel(chosen)])[rows]
+        if np.ndim(chosen):
+            return part
+        return np.asarray(part).reshape(-1) if isinstance(part, Table) else part[0]
 
     def __iter__(self) -> Iterator[list[float | str | None]]:
         return (self[row] for row in range(len(self)))
