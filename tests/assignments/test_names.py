@@ -163,3 +163,16 @@ def test_gradient_descent_on_any_function():
         names.gradient_descent(bowl, [0, 0], 100, 1e-9, 500)
     with Image.open(names.animate_descent(bowl, [0, 0], 0.3)) as animation:
         assert animation.n_frames > 5
+
+
+@pytest.mark.parametrize(
+    "function", [metrics.f1_score, metrics.accuracy_score, metrics.zero_one_loss]
+)
+def test_kfold_ranks_the_better_model_first_by_a_score_or_an_error(function):
+    y = (np.arange(90) % 3 == 0).astype(int)
+    X = np.random.default_rng(0).poisson(0.2 + 2 * np.eye(2)[y])
+    good, bad = (
+        names.kFold(5, X, y, names.Multinomial_NB, {"alpha": a}, function) for a in (1, 1e9)
+    )
+    assert good["average_error"] < 0.25 < bad["average_error"]
+    assert bad["average_error"] == pytest.approx(1 if function is metrics.f1_score else 1 / 3)

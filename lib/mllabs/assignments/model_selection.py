@@ -43,34 +43,33 @@ def kFold(
     """Stratified cross-validation of a model class or instance.
 
     `model_args` go to the class where it takes them, and otherwise to `fit`. `error_function`
-    is "accuracy", "f1" (of the last class, such as 1 or spam) or f(actual, predicted).
-    For the first two a fold's error is 1 minus its score, so the lowest average error is best.
+    is "accuracy", "f1" (of the last class, such as 1 or spam) or f(actual, predicted), which may
+    be a score or an error. A fold's error is how far f is from its value for perfect predictions,
+    such as 1 - F1, so the lowest average error is always best.
     """
     if folds < 2 or not (callable(error_function) or error_function in ("accuracy", "f1")):
         raise UsageError('kFold takes two folds or more, and "accuracy", "f1" or a function')
     labels, model_args = np.ravel(labels), model_args or {}
-    for_model = {
-        name: v
-        for name, v in model_args.items()
-        if name in signature(model if isinstance(model, type) else type(model)).parameters
-    }
-    for_fit = {name: v for name, v in model_args.items() if name not in for_model}
+    accepted = signature(model if isinstance(model, type) else type(model)).parameters
+    for_model = {name: value for name, value in model_args.items() if name in accepted}
+    for_fit = {name: value for name, value in model_args.items() if name not in accepted}
     classes, predicted, errors = np.unique(labels), np.empty_like(labels), []
+
+    def named_score(actual: Array, found: Array) -> float:
+        confusion = confusion_matrix(
+            classes.searchsorted(actual), classes.searchsorted(found), len(classes)
+        )
+        return class_scores(confusion).f1[-1] if error_function == "f1" else accuracy(confusion)
+
+    measure = error_function if callable(error_function) else named_score
+    perfect = float(measure(labels, labels))
     for training, held in stratified_folds(_codes(labels), folds, seed):
         fresh = model(**for_model) if isinstance(model, type) else deepcopy(model)
-        vars(fresh).update(for_model)
+        for name, value in for_model.items():
+            setattr(fresh, name, value)
         fresh.fit(_rows(data, training), labels[training], **for_fit)
-        predicted[held] = fresh.predict(_rows(data, held))
-        if callable(error_function):
-            errors.append(float(error_function(labels[held], predicted[held])))
-        else:
-            confusion = confusion_matrix(
-                *classes.searchsorted([labels[held], predicted[held]]), len(classes)
-            )  # type: ignore[call-arg]
-            score = (
-                class_scores(confusion).f1[-1] if error_function == "f1" else accuracy(confusion)
-            )
-            errors.append(1 - float(score))
+        predicted[held] = np.ravel(fresh.predict(_rows(data, held)))
+        errors.append(abs(perfect - float(measure(labels[held], predicted[held]))))
     return {
         "expected_labels": labels,
         "predicted_labels": predicted,
