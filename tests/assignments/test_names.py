@@ -176,3 +176,17 @@ def test_kfold_ranks_the_better_model_first_by_a_score_or_an_error(function):
     )
     assert good["average_error"] < 0.25 < bad["average_error"]
     assert bad["average_error"] == pytest.approx(1 if function is metrics.f1_score else 1 / 3)
+
+
+@pytest.mark.parametrize("form", [list, tuple, np.array, lambda texts: [t.split() for t in texts]])
+def test_several_messages_get_a_label_each(form):
+    labels = ["ham", "spam"]
+    model = (
+        names.calculate_prior_probabilities(labels),
+        names.calculate_likelihood([HAM, SPAM], labels),
+    )
+    assert names.predict(form(["Lunch Friend", "Money Money", "Money"]), *model) == [
+        *labels,
+        "spam",
+    ]
+    assert names.predict(["Money", "Money", "Dear"], *model) == "spam"

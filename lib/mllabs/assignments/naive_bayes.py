@@ -33,14 +33,19 @@ def calculate_likelihood(
     return dict(zip(model.classes_.tolist(), rows, strict=True))
 
 
-def predict(message: Message, priors: dict[Any, float], likelihood: Likelihood) -> Any:
-    """The most probable label. Words that training never saw are ignored."""
-    counts, words = count_tokens([_tokens(message)])
+def predict(message: Any, priors: dict[Any, float], likelihood: Likelihood) -> Any:
+    """The most probable label, or a list of them for several messages. A plain list of single
+    words is one message's tokens. Words that training never saw are ignored."""
+    single = isinstance(message, str) or (
+        isinstance(message, list | tuple)
+        and all(isinstance(word, str) and word.split() == [word] for word in message)
+    )
+    counts, words = count_tokens([_tokens(each) for each in ([message] if single else message)])
     folded = [{word.casefold(): p for word, p in likelihood[label].items()} for label in priors]
     table = np.array([[row.get(word, 0.0) for word in words] for row in folded])
-    return list(priors)[
-        predict_from_probabilities(counts, np.array(list(priors.values())), table)[0]
-    ]
+    best = predict_from_probabilities(counts, np.array(list(priors.values())), table)
+    labels = [list(priors)[code] for code in best]
+    return labels[0] if single else labels
 
 
 def compute_confusion_matrix(y_true: Any, y_pred: Any, positive: Hashable = None) -> Any:
