@@ -128,7 +128,8 @@ def checked_counts(words: Matrix | None) -> Matrix | None:
 class PresenceEncoder(Encoder):
     """One matrix of 0 and 1: whether each number is above 0.
 
-    With `median_split`, a column of measurements, not counts, is split at its training median.
+    With `median_split`, a column is split at its training median, unless it holds counts: it
+    starts at 0, and is 0 in a third of the rows or more.
     """
 
     median_split: bool = False
@@ -137,7 +138,7 @@ class PresenceEncoder(Encoder):
         self.thresholds_ = np.zeros(parts.numbers.shape[1])
         for position, column in enumerate(parts.numbers.T if self.median_split else []):
             present = column[column == column]
-            if len(present) and (present.min() != 0 or (present % 1).any()):
+            if len(present) and not (present.min() == 0 and np.mean(present == 0) >= 1 / 3):
                 median = np.median(present)
                 # Where the median is also the maximum, nothing would lie above it.
                 lower = present[present < present.max()]

@@ -115,9 +115,8 @@ def has_header(rows: list[Row], path: Path, known_names: Sequence[str]) -> bool:
     remedy = worded(
         f"{option} overrides this, where the command has it", f"header={not header} overrides this"
     )
-    note(
-        f"{path}: assumed that line {rows[0].line} ({quoted(', '.join(first))}) is {reading}. {remedy}"
-    )
+    line = f"line {rows[0].line} ({quoted(', '.join(first))})"
+    note(f"{path}: assumed that {line} is {reading}. {remedy}")
     return header
 
 
