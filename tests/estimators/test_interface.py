@@ -6,6 +6,8 @@ import sys
 
 import numpy as np
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 from scipy import sparse
 from sklearn.base import clone, is_classifier
@@ -200,3 +202,29 @@ def test_overlapping_fits_give_blas_its_threads_back():
     first.__exit__(None, None, None)
     second.__exit__(None, None, None)
     assert threadpool_info() == before
+
+
+def test_polars_and_pyarrow_agree_with_pandas(model):
+    cells = {
+        "code": ["1", "2", None, "7", "7", "1"] * 4,
+        "size": [1.5, None, 2, 8, 9, 7] * 4,
+        "word": ["a", " ", "a ", None, "b", "b"] * 4,
+        "on": [True, None, False, False, True, True] * 4,
+    }
+    y, frame = list("pppqqq") * 4, pl.DataFrame(cells).cast({"code": pl.Categorical})
+    plain = pd.DataFrame(cells | {"word": ["a", None, "a", None, "b", "b"] * 4}).astype(
+        {"code": "category"}
+    )
+    expected = clone(model).fit(plain, y).predict_proba(plain)
+    for X, labels in (frame, pl.Series(y)), (frame.to_arrow(), pa.array(y).dictionary_encode()):
+        np.testing.assert_allclose(model.fit(X, labels).predict_proba(X), expected)
+        assert model.classes_.tolist() == ["p", "q"]
+
+
+def test_a_blank_cell_of_a_frame_is_missing(model):
+    path = ROOT / "tests" / "cases" / "files" / "blank_cell.csv"
+    frame, (X, y) = pd.read_csv(path), mllabs.readCSV(path)
+    expected = clone(model).fit(X, y).predict_proba(X)
+    np.testing.assert_allclose(
+        model.fit(frame[["charge"]], frame.churn).predict_proba(frame), expected
+    )

@@ -7,19 +7,26 @@ import numpy as np
 
 from mllabs.support.arrays import Array
 from mllabs.support.errors import DataError
-from mllabs.tables.cells import Cells, CodedCells, NumberCells, encode
+from mllabs.tables.cells import Cells, Coded, CodedCells, NumberCells
 from mllabs.tables.column import Column, Origin
 from mllabs.tables.spelling import MISSING
 from mllabs.tables.table import Table, numbered_name
 
-_ORIGIN = Origin("the data", tidy=lambda cell: None if cell in MISSING else cell)
+
+def _tidy(cell: str) -> str | None:
+    return None if (cell := cell.strip()) in MISSING else cell
+
+
+_ORIGIN = Origin("the data", tidy=_tidy)
 
 
 def table_of_frame(frame: Any) -> Table:
-    if len(set(frame.columns)) < len(frame.columns):
+    """A table of pandas, polars or pyarrow."""
+    names = list(frame.schema.names if hasattr(frame, "num_rows") else frame.columns)
+    if len(set(names)) < len(names):
         raise DataError("two columns of the data frame have the same name")
-    columns = [_frame_column(str(name), frame[name]) for name in frame.columns]
-    return Table(columns, len(frame), named=all(isinstance(name, str) for name in frame.columns))
+    columns = [_frame_column(str(name), frame[name]) for name in names]
+    return Table(columns, len(frame), named=all(isinstance(name, str) for name in names))
 
 
 def table_of_rows(rows: Array) -> Table:
@@ -27,15 +34,33 @@ def table_of_rows(rows: Array) -> Table:
     return Table(columns, len(rows), named=False)
 
 
+def table_of_texts(texts: Array) -> Table:
+    cells = Cells([None if _is_missing(text) else str(text) for text in texts.tolist()])
+    return Table([Column("text", cells, _ORIGIN, "text")], len(texts), named=False)
+
+
+def cells_of(series: Any) -> Array:
+    """numpy would fill the gaps of pyarrow's categories with one of them."""
+    return (
+        np.array(series.to_pylist(), object) if _is_arrow_dictionary(series) else np.asarray(series)
+    )
+
+
+def _is_arrow_dictionary(series: Any) -> bool:
+    return hasattr(getattr(series, "type", None), "index_type")
+
+
 def _frame_column(name: str, series: Any) -> Column:
-    if hasattr(series, "cat") and hasattr(series.cat, "codes"):  # pandas' categorical type
-        values = encode([str(value) for value in series.cat.categories])
-        coded = values._replace(codes=np.asarray(series.cat.codes, np.int32))
+    cells, dtype = cells_of(series), getattr(series, "dtype", None)
+    if hasattr(getattr(series, "cat", None), "codes"):  # pandas' categorical type
+        values = [str(value) for value in dtype.categories]  # type: ignore[union-attr]
+        coded = Coded(values, np.asarray(series.cat.codes, np.int32))
+        coded = coded.renamed(lambda value: value if value.strip() else None)
         return Column(name, CodedCells(coded), Origin("the data"), "categorical", coded.values)
-    cells = np.asarray(series)
-    if cells.dtype == object and hasattr(series, "isna"):
-        cells = np.where(np.asarray(series.isna()), None, cells)  # type: ignore[call-overload]
-    return _column(name, cells)
+    column = _column(name, cells)
+    if _is_arrow_dictionary(series) or type(dtype).__name__ in ("Categorical", "Enum"):  # polars'
+        column.stated_kind = "categorical"
+    return column
 
 
 def _column(name: str, cells: Array) -> Column:
