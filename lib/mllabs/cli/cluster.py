@@ -47,12 +47,13 @@ def run(options: Namespace) -> None:
 
     # Centres are given in the file's own units, as the mean of each cluster's rows.
     parts, names = read_parts(model.encoder_.schema_, X), model.encoder_.schema_.feature_names()
+    counts, means, _ = class_moments(parts.numbers, model.labels_, options.k, parts.complete)
+    means = means.astype(object)
+    means[counts == 0] = None  # the cluster has no value in this column
     result: dict[str, Any] = {
         "columns": names[: parts.numbers.shape[1]],
         "sizes": np.bincount(model.labels_, minlength=options.k).tolist(),
-        "centers": class_moments(
-            parts.numbers, model.labels_, options.k, parts.complete
-        ).means.tolist(),
+        "centers": means.tolist(),
         "labels": model.labels_ + 1,
     }
     if isinstance(model, KMeans):
@@ -97,10 +98,7 @@ def _rows(options: Namespace) -> tuple[Features, Coded | None]:
 def _tables(result: dict[str, Any], classes: Coded | None) -> list[str]:
     clusters = range(1, len(result["sizes"]) + 1)
     centers = zip(clusters, result["sizes"], result["centers"], strict=True)
-    rows = [
-        [number, size, *(center[:SHOWN_COLUMNS] if size else [None] * len(center[:SHOWN_COLUMNS]))]
-        for number, size, center in centers
-    ]
+    rows = [[number, size, *center[:SHOWN_COLUMNS]] for number, size, center in centers]
     tables = [table(["cluster", "rows", *result["columns"][:SHOWN_COLUMNS]], rows)]
     if classes and len(classes.values) <= 30:
         counts = [

@@ -14,6 +14,7 @@ from mllabs.tables.examples import (
     Source,
     default_label,
     held_out_examples,
+    is_message_file,
     training_examples,
     without_index,
 )
@@ -98,7 +99,8 @@ def typed_table(options: Namespace) -> tuple[Table, dict[Column, str]]:
 
 
 def column_roles(options: Namespace, labelled: bool = True) -> Roles:
-    """Unless `labelled`, the default label column is one only if it is categorical."""
+    """Unless `labelled`, the default label column is one only if it is categorical, or labels
+    messages."""
     table, left_out = typed_table(options)
     label = find_column(table, options.label) if options.label else None
     if label in left_out:
@@ -113,9 +115,9 @@ def column_roles(options: Namespace, labelled: bool = True) -> Roles:
     }
     if label is None and others:
         # Identifiers do not count when a message file is recognised, but the last column does.
-        label = default_label([c for c in others if not reasons.get(c) or c is others[-1]])
-        of_messages = label is not others[-1]
-        if not (labelled or of_messages) and (
+        candidates = [c for c in others if not reasons.get(c) or c is others[-1]]
+        label = default_label(candidates)
+        if not (labelled or is_message_file(candidates)) and (
             label.kind != "categorical" or reasons.get(label) or len(others) == 1
         ):
             label = None

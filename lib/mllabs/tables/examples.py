@@ -49,11 +49,14 @@ def without_index(table: Table) -> Table:
     return table.without(table.columns[:1])
 
 
+def is_message_file(columns: list[Column]) -> bool:
+    """A label and a text, in either order."""
+    return len(columns) == 2 and [column.kind for column in columns].count("text") == 1
+
+
 def default_label(columns: list[Column]) -> Column:
     """The last column, but in a file of labelled messages the one that is not the message."""
-    if len(columns) == 2 and columns[1].kind == "text" and columns[0].kind != "text":
-        return columns[0]
-    return columns[-1]
+    return columns[0] if is_message_file(columns) and columns[1].kind == "text" else columns[-1]
 
 
 def training_examples(
