@@ -3,6 +3,7 @@
 import pytest
 
 from helpers import ROOT, lines, write
+from mllabs import DataError, Note, load_model, readCSV
 
 CASES = ROOT / "tests" / "cases" / "files"
 
@@ -36,3 +37,36 @@ def test_messages_are_not_clustered_on_their_label(mllabs, step):
     write("t.txt", "".join("\t".join(row) + "\n" for row in rows))
     outcome = mllabs("cluster", "kmeans", "t.txt", "-k", 2, "--json").ok()
     assert outcome.json["columns"] == [] and "taken as the label" in outcome.err
+
+
+@pytest.mark.parametrize("model", ["nb", "logistic", "knn"])
+def test_a_file_of_other_categories_is_refused(mllabs, model):
+    cause = "no value of 'sex' was seen in training"
+    mllabs("train", model, CASES / "buy.csv", "-o", "m").ok()
+    mllabs("predict", "m", CASES / "buy_recoded.csv").refused(1, cause)
+    write("t.csv", "sex,age,buy\nM,20,no\nF,30,yes\nF,40,\n")
+    mllabs("evaluate", model, CASES / "buy.csv", "--test", "t.csv").refused(1, cause)
+    with pytest.raises(DataError, match=cause):
+        load_model("m").predictAll(readCSV(write("t.csv", "sex,age,buy\nM,20,no\nF,30,yes\n"))[0])
+    with pytest.warns(Note, match=cause):
+        load_model("m").predict([["M", 20], ["F", 30]])
+
+
+@pytest.mark.parametrize(
+    ("cells", "remark"),
+    [("M,F,male", "less than half of 'sex'"), ("M", "no value of 'sex'"), ("M,female,MALE,?", "")],
+)
+def test_a_mostly_unseen_column_is_noted(mllabs, cells, remark):
+    mllabs("train", "nb", CASES / "buy.csv", "-o", "m").ok()
+    write("t.csv", "sex,age\n" + "".join(f"{cell},30\n" for cell in cells.split(",")))
+    told = mllabs("predict", "m", "t.csv").ok().err
+    assert remark in told and ("seen in training" in told) == bool(remark)
+
+
+def test_new_names_do_not_stop_a_lab(mllabs):
+    for part in "train", "test":
+        write(
+            f"input/t_{part}.csv",
+            "name,x,y\n" + "".join(f"{part}{n},{n},{n // 6}\n" for n in range(12)),
+        )
+    assert "no value of 'name'" in mllabs("lab", "NB", "t").ok().err

@@ -11,11 +11,13 @@ from mllabs.cli.parser import Parser, existing_file, whole_number
 from mllabs.evaluation import validation
 from mllabs.evaluation.scorecard import majority_accuracy, scorecard
 from mllabs.evaluation.splits import stratified_folds
+from mllabs.features.schema import TableSchema
 from mllabs.reports import pictures
 from mllabs.reports.console import accuracy_line, confusion_table, paragraphs, table
 from mllabs.reports.files import json_text, write_files
 from mllabs.support.arrays import Floats, Ints
 from mllabs.support.errors import UsageError, note, quoted
+from mllabs.tables.table import Table
 
 FOLDS = 10
 
@@ -47,6 +49,10 @@ def run(options: Namespace) -> None:
     if options.test:
         test = loading.held_out_set(options.test, options, examples, source)
         trained = validation.tuned(model, grid, examples, options.seed)
+        if isinstance(schema := trained.encoder_.schema_, TableSchema) and isinstance(
+            test.X, Table
+        ):
+            schema.check_categories(test.X)  # rows without a label may have made it a slice
         result["baseline"] = majority_accuracy([(actual, test.labels.codes)])
         result["settings"] = [{name: getattr(trained, name) for name in grid}]
         classes, actual = test.labels

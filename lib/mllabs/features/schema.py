@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from threading import Lock
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -20,7 +21,8 @@ from mllabs.support.arrays import (
     side_by_side,
     with_values,
 )
-from mllabs.support.errors import DataError, quoted
+from mllabs.support.errors import DataError, FileError, note, quoted
+from mllabs.support.running import worded
 from mllabs.tables.cells import Coded
 from mllabs.tables.column import Column, is_prose
 from mllabs.tables.spelling import positions_among
@@ -43,6 +45,7 @@ class Field:
     name: str
     kind: str  # "numeric", "categorical", "text", or "date" for one that no model uses
     values: list[str]  # the categories, or the vocabulary
+    open_ended: bool = False  # most training rows had a category of their own, as with names
 
 
 @dataclass
@@ -61,6 +64,10 @@ class TableSchema:
             Field(column.name, kind, _training_values(table, column, kind))
             for column, kind in zip(table.columns, kinds, strict=True)
         ]
+        for field in fields:
+            field.open_ended = field.kind == "categorical" and len(field.values) > max(
+                len(table) / 2, 8
+            )
         return cls(fields, table.named)
 
     @property
@@ -74,10 +81,41 @@ class TableSchema:
         codes = np.empty((len(coded), len(table)), np.int32)
         for row, (field, column) in zip(codes, coded, strict=True):
             row[:] = _codes_among(table.categories(column), field.values)
+        # A fold may well hold the only rows of its categories, so only a whole table is judged.
+        if table.rows is None and (codes < 0).any():
+            self.check_categories(table)
         bags = [_word_counts(table, c, field.values) for field, c in pairs if field.kind == "text"]
         sizes = [len(field.values) for field, _ in coded]
         words = side_by_side(bags) if bags else None
         return Parts(numbers, is_complete(numbers), codes.T, sizes, words)
+
+    def check_categories(self, table: Table) -> None:
+        """Refuse a file that shares almost no category with training, and note a column that is
+        mostly unseen. A model would skip those cells, and give an answer all the same."""
+        remarks, path, totals = [], table.columns[0].origin.path, np.zeros(3, int)
+        for field, column in zip(self.fields, self._columns(table), strict=True):
+            if field.kind != "categorical":
+                continue
+            coded = table.categories(column)
+            counts = coded.counts()
+            unseen = counts * (np.array(positions_among(coded.values, field.values)) < 0)
+            if not field.open_ended:
+                totals += counts.sum(), unseen.sum(), np.count_nonzero(unseen)
+            if 2 * unseen.sum() > counts.sum():
+                extent = "no value" if unseen.sum() == counts.sum() else "less than half"
+                remarks.append(
+                    f"{extent} of {quoted(field.name)} was seen in training: it has "
+                    f"{quoted(coded.values[unseen.argmax()])}, and training had "
+                    f"{quoted(', '.join(field.values))}"
+                )
+        cells, unseen_cells, unseen_values = totals
+        from_file = isinstance(path, Path)
+        if from_file and unseen_cells > 0.9 * cells and unseen_values > 1:
+            remedy = worded(". For bins, use `mllabs convert --like TRAINING_FILE`", "")
+            cause = f"it shares almost no category with training, and {remarks[0]}"
+            raise FileError(path, cause + remedy * ("(-inf.." in remarks[0]))
+        for remark in remarks if from_file or len(table) > 1 else []:
+            note(f"{path}: {remark}")
 
     def feature_names(self) -> list[str]:
         """One name for each number, then each category, then each word."""
