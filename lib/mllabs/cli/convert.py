@@ -3,19 +3,24 @@
 from argparse import Namespace
 from pathlib import Path
 
+import numpy as np
+
 from mllabs.cli import loading
-from mllabs.cli.parser import Parser, whole_number
-from mllabs.features.transforms import binned_column, one_hot_columns
+from mllabs.cli.parser import Parser, existing_file, whole_number
+from mllabs.features import transforms
+from mllabs.features.schema import TableSchema
+from mllabs.parsers.formats import read_table
 from mllabs.reports.files import write_files
 from mllabs.reports.table_files import arff_file, csv_file
-from mllabs.support.errors import UsageError, printable
+from mllabs.support.errors import FileError, UsageError, printable
+from mllabs.tables.cells import Coded
 from mllabs.tables.column import Column
-from mllabs.tables.examples import default_label
+from mllabs.tables.examples import Source, default_label, match_columns
 from mllabs.tables.identifiers import reason_to_leave_out
-from mllabs.tables.spelling import PLAIN_NUMBER
+from mllabs.tables.labels import held_out_labels, read_classes
+from mllabs.tables.table import Table, distinct_names
 
 SEPARATORS = {".csv": ",", ".tsv": "\t"}
-MOST_NUMBERED_CLASSES = 30
 
 
 def add_arguments(parser: Parser) -> None:
@@ -28,37 +33,94 @@ def add_arguments(parser: Parser) -> None:
         metavar="N",
         help="cut each numeric feature into N bins of equal count",
     )
+    parser.add_argument(
+        "--like",
+        type=existing_file,
+        metavar="TRAINING_FILE",
+        help="take the columns, categories and bins from this file",
+    )
 
 
 def run(options: Namespace) -> None:
-    suffix = options.output.suffix.lower()
-    if suffix not in (".arff", *SEPARATORS) or loading.is_matlab(options.file):
+    suffix, fitted_on = options.output.suffix.lower(), options.like or options.file
+    if suffix not in (".arff", *SEPARATORS) or any(
+        map(loading.is_matlab, (options.file, fitted_on))
+    ):
         raise UsageError("convert reads and writes .arff, .csv and .tsv files")
-    table, ignored = loading.typed_table(options)
-    kept = table.without(list(ignored)).columns
-    label = loading.find_column(table, options.label) if options.label else default_label(kept)
-    if label.stated_kind is None and _numbers_classes(label, table.length):
-        label.stated_kind = "categorical"  # Weka classifies only by a nominal attribute
-    if label.kind == "categorical" and label.declared is None:  # one spelling for each class
-        label.written = label.categories
-    columns = []
-    for column in kept:
-        unused = column.is_index or reason_to_leave_out(column, table.length, alone=len(kept) <= 2)
-        columns += [column] if column is label or unused else _transformed(column, options)
-    if suffix == ".arff":
-        write_files([(options.output, arff_file(columns, options.file.stem))])
-    else:
-        write_files([(options.output, csv_file(columns, SEPARATORS[suffix]))])
+    training, ignored = loading.typed_table(fitted_on, options)
+    kept = training.without(list(ignored)).columns
+    label = loading.find_column(training, options.label) if options.label else default_label(kept)
+    features = [
+        column
+        for column in kept
+        if not (column is label or column.is_index)
+        and (column.is_typed or not reason_to_leave_out(column, training.length, len(kept) <= 2))
+    ]
+    table = _matched(training, features, label, options) if options.like else training
+    if suffix == ".arff":  # Weka and the labs take the last attribute as the class
+        kept.sort(key=lambda column: column is label)
+    own, used = dict(zip(training.columns, table.columns, strict=True)), set(features)
+    groups = [
+        (like is label and _classes(own[like], like))
+        or _converted(own[like], like, like in used, options)
+        for like in kept
+    ]
+    columns = [column for group in groups for column in group]
+    by_rank = [
+        column for group in sorted(groups, key=len) for column in group
+    ]  # one-hot names give way
+    for column, name in zip(by_rank, distinct_names([c.name for c in by_rank]), strict=True):
+        column.name = name
+    content = (
+        arff_file(columns, fitted_on.stem)
+        if suffix == ".arff"
+        else csv_file(columns, SEPARATORS[suffix])
+    )
+    write_files([(options.output, content)])
     print(printable(f"Wrote {table.length} rows of {len(columns)} columns to {options.output}"))
 
 
-def _numbers_classes(label: Column, rows: int) -> bool:
-    values = label.written.values
-    few = len(values) <= min(MOST_NUMBERED_CLASSES, max(rows / 2, 2))
-    return few and all(PLAIN_NUMBER.fullmatch(value) and float(value) % 1 == 0 for value in values)
+def _matched(training: Table, features: list[Column], label: Column, options: Namespace) -> Table:
+    """The file with the training file's columns and types. It may lack all but the features."""
+    names = [column.name for column in training.columns if not column.is_index]
+    source = Source(names, training.named, [column.name for column in features], label.name)
+    table = read_table(options.file, options.encoding, options.header, names)
+    TableSchema.fit(training.with_columns(features)).check_categories(
+        match_columns(table, source, options.file)[0]
+    )
+    columns = []
+    for like, found in zip(training.columns, table.find(training.names), strict=True):
+        column = found or transforms.made_column(
+            "", Coded([], np.full(table.length, -1)), like.kind
+        )
+        column.name, column.kind, column.is_index = like.name, like.kind, like.is_index
+        columns.append(column)
+    return table.with_columns(columns)
 
 
-def _transformed(column: Column, options: Namespace) -> list[Column]:
-    if options.bins and column.kind == "numeric":
-        column = binned_column(column, options.bins)
-    return one_hot_columns(column) if options.one_hot and column.kind == "categorical" else [column]
+def _classes(column: Column, like: Column) -> list[Column]:
+    """The label as a nominal attribute, which alone Weka classifies by, if it holds classes."""
+    if like.kind == "date" or (like.is_typed and like.kind != "categorical"):
+        return []
+    try:
+        classes = read_classes(like).values
+    except FileError:
+        return []
+    labels = (
+        held_out_labels(column, classes)
+        if column.written.values
+        else Coded(classes, column.written.codes)
+    )
+    return [transforms.made_column(like.name, labels, "categorical")]
+
+
+def _converted(column: Column, like: Column, is_feature: bool, options: Namespace) -> list[Column]:
+    if is_feature and options.bins and like.kind == "numeric":
+        column, like = (transforms.binned_column(c, like, options.bins) for c in (column, like))
+    if is_feature and options.one_hot and like.kind == "categorical":
+        return transforms.one_hot_columns(column, like)
+    if options.output.suffix.lower() != ".arff":
+        return [column]
+    if like.kind == "categorical":
+        return [transforms.nominal_column(column, like)]
+    return [transforms.dated_column(column, like) if like.kind == "date" else column]

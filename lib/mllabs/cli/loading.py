@@ -87,11 +87,12 @@ def find_column(table: Table, name: str) -> Column:
     return column
 
 
-def typed_table(options: Namespace) -> tuple[Table, dict[Column, str]]:
+def typed_table(path: Path, options: Namespace) -> tuple[Table, dict[Column, str]]:
     """The file with --type applied, and the columns that --ignore names."""
-    table = read_table(options.file, options.encoding, options.header)
+    table = read_table(path, options.encoding, options.header)
     for name, kind in options.type:
-        find_column(table, name).stated_kind = kind
+        column = find_column(table, name)
+        column.stated_kind, column.is_typed = kind, True
     ignored = {find_column(table, name): "ignored" for name in options.ignore}
     if len(ignored) == len(table.columns):
         raise UsageError("every column is ignored")
@@ -101,17 +102,16 @@ def typed_table(options: Namespace) -> tuple[Table, dict[Column, str]]:
 def column_roles(options: Namespace, labelled: bool = True) -> Roles:
     """Unless `labelled`, the default label column is one only if it is categorical, or labels
     messages."""
-    table, left_out = typed_table(options)
+    table, left_out = typed_table(options.file, options)
     label = find_column(table, options.label) if options.label else None
     if label in left_out:
         raise UsageError(f"the column {quoted(options.label)} is both the label and ignored")
     table = without_index(table)
-    typed = [find_column(table, name) for name, _ in options.type]
     others = [column for column in table.columns if column not in left_out and column is not label]
     reasons = {
         c: reason_to_leave_out(c, table.length, alone=len(others) + bool(label) <= 2)
         for c in others
-        if c not in typed
+        if not c.is_typed
     }
     if label is None and others:
         # Identifiers do not count when a message file is recognised, but the last column does.

@@ -23,10 +23,11 @@ def arff_file(columns: list[Column], relation: str) -> bytes:
 
 
 def _arff_type(column: Column) -> str:
-    if column.kind == "categorical" and column.written.values:
-        values = column.declared or spelling.natural_order(column.written.values)
-        return "{" + ",".join(map(encode_value, values)) + "}"
-    return "numeric" if column.kind == "numeric" else "string"
+    if column.kind == "categorical" and column.declared:
+        return "{" + ",".join(map(encode_value, column.declared)) + "}"
+    if column.kind == "date" and column.date_format is not None:
+        return f"date {column.date_format}".strip()
+    return "numeric" if column.kind in ("numeric", "categorical") else "string"
 
 
 def _spelled(column: Column, escape: Callable[[str], str], missing: str) -> list[str]:

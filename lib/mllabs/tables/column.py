@@ -46,6 +46,8 @@ class Column:
         """`kind` is given where the source states it; "string" rules out only numbers."""
         self.name, self.cells, self.origin = name, cells, origin
         self.stated_kind, self.declared = kind, declared
+        self.date_format: str | None = None  # as an ARFF header declares it
+        self.is_typed = False  # the user has said what kind it is
         self.is_index = False  # the unnamed first column that pandas and R write
         self.is_flag = False  # True and False in memory, which count as 1 and 0
         self.is_blank = False  # it has neither a name nor a value

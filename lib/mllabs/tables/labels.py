@@ -81,16 +81,14 @@ def held_out_labels(column: Column, classes: list[str]) -> Coded:
     """Test labels over the training classes, followed by any that only the test rows have."""
     labels = read_classes(column, for_training=False)
     classes = list(classes)
-    exact = {name: code for code, name in enumerate(classes)}
-    loose = {spelling.match_key(name): code for name, code in exact.items()}
-    new_codes = []
-    for value, count in zip(labels.values, labels.counts().tolist(), strict=True):
-        code = exact.get(value, loose.get(spelling.match_key(value), -1))
+    new_codes, counts = spelling.positions_among(labels.values, classes), labels.counts().tolist()
+    for place, (value, code, count) in enumerate(
+        zip(labels.values, new_codes, counts, strict=True)
+    ):
         if code < 0 and count:
             note(f"the class {quoted(value)} is not in the training rows, so it is never predicted")
-            code = len(classes)
+            new_codes[place] = len(classes)
             classes.append(value)
-        new_codes.append(code)
     return labels.recoded(classes, new_codes)
 
 

@@ -102,3 +102,21 @@ def _cell(column: Column, row: int) -> float | str | None:
 
 def numbered_name(position: int) -> str:
     return f"column{position + 1}"
+
+
+def distinct_names(names: list[str]) -> list[str]:
+    """A repeated name gets a number that makes it unlike every other.
+
+    >>> distinct_names(["a", "a", "a (2)"])
+    ['a', 'a (3)', 'a (2)']
+    """
+    taken, last_number, distinct = set(names), dict[str, int](), []
+    for name in names:
+        new, repeated = name, name in last_number
+        last_number.setdefault(name, 1)
+        while repeated and new in taken:
+            last_number[name] += 1
+            new = f"{name} ({last_number[name]})"
+        taken.add(new)
+        distinct.append(new)
+    return distinct

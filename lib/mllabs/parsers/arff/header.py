@@ -15,6 +15,7 @@ class Attribute(NamedTuple):
     name: str
     kind: Literal["numeric", "categorical", "string", "date"]
     values: list[str] | None = None
+    date_format: str | None = None
 
 
 class Header(NamedTuple):
@@ -65,8 +66,10 @@ def _attribute(declaration: str) -> Attribute:
     word = re.split(r"[\s\[(]", kind.lower())[0]  # a range or a date format may follow
     if word in ("numeric", "real", "integer"):
         return Attribute(name, "numeric")
-    if word in ("string", "date"):
-        return Attribute(name, "string" if word == "string" else "date")
+    if word == "string":
+        return Attribute(name, "string")
+    if word == "date":
+        return Attribute(name, "date", date_format=kind[len(word) :].strip())
     raise ValueError(
         f"the type {quoted(kind)} is not supported; use numeric, string, date or a {{list}}"
     )

@@ -110,6 +110,7 @@ def _cells_by_position(line: str, width: int) -> dict[int, str | None]:
 
 def _column(attribute: Attribute, cells: Cells, origin: Origin) -> Column:
     column = Column(attribute.name, cells, origin, attribute.kind)
+    column.date_format = attribute.date_format
     if attribute.values is None:
         return column
     declared, written = attribute.values, column.written

@@ -1,7 +1,6 @@
 """CSV, TSV and message files, as people and spreadsheets save them."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from mllabs.support.errors import FileError, note
 from mllabs.tables.cells import Cells
 from mllabs.tables.column import Column, Kind, Origin
 from mllabs.tables.spelling import MISSING, unguard_formula
-from mllabs.tables.table import Table, numbered_name
+from mllabs.tables.table import Table, distinct_names, numbered_name
 
 
 def read_delimited(
@@ -66,7 +65,6 @@ def _tidy(cell: str) -> str | None:
 def _named_columns(grid: list[Cells], layout: Layout, origin: Origin, length: int) -> list[Column]:
     columns: list[Column] = []
     names = [unguard_formula(name) for name in layout.names or []]
-    uses: Counter[str] = Counter()
     for position, cells in enumerate(grid):
         name = names[position] if position < len(names) else ""
         kind: Kind | None = "text" if position == layout.message_column else None
@@ -78,10 +76,9 @@ def _named_columns(grid: list[Cells], layout: Layout, origin: Origin, length: in
             column.is_index = len(values) == length or (counts_rows and all(names[position + 1 :]))
         if column.is_index:
             column.name = "(index)"
-        uses[column.name] += 1
-        if uses[column.name] > 1:
-            column.name += f" ({uses[column.name]})"
         columns.append(column)
+    for column, name in zip(columns, distinct_names([c.name for c in columns]), strict=True):
+        column.name = name
     return columns
 
 
