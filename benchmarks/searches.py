@@ -5,12 +5,12 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+from mllabs.estimators.linear import SoftmaxRegression
 from mllabs.evaluation import text_selection
 from mllabs.evaluation.softmax_grid import grid_accuracies, handout_grid
 from mllabs.evaluation.splits import stratified_folds
 from mllabs.evaluation.validation import cross_validate
 from mllabs.features.tokens import bag_of_words
-from mllabs.models.softmax import SoftmaxRegression
 from mllabs.parsers.formats import read_table
 from mllabs.parsers.messages import read_messages
 from mllabs.tables.examples import training_examples

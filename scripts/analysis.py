@@ -7,14 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
-from mllabs.labs import gmm, kmeans
+from mllabs.estimators.classifier import Classifier
+from mllabs.estimators.kmeans import KMeans
+from mllabs.estimators.linear import LogisticRegression
+from mllabs.estimators.naive_bayes import NaiveBayes
+from mllabs.labs import gmm, kmeans, knn
 from mllabs.labs.lab import Options
 from mllabs.labs.task import Task, matrix_task, table_task
-from mllabs.models.classifier import Classifier
-from mllabs.models.kmeans import KMeans
-from mllabs.models.logistic import LogisticRegression
-from mllabs.models.naive_bayes import NaiveBayes
-from mllabs.models.neighbors import NearestNeighbors
 
 
 def show(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -73,7 +72,7 @@ def mixtures(folder: Path) -> None:
     X = gmm.load([], Options(folder))
     models = [gmm.course_fit(X, gmm.COMPONENTS, seed) for seed in gmm.SEEDS]
     rows = [
-        [seed, f"{m.log_likelihood_:.3f}", ", ".join(f"{w:.2f}" for w in m.weights_)]
+        [seed, f"{m.learned.log_likelihood:.3f}", ", ".join(f"{w:.2f}" for w in m.learned.weights)]
         for seed, m in enumerate(models)
     ]
     show(["seed", "mean log-likelihood", "weights"], rows)
@@ -83,7 +82,7 @@ def training_errors(folder: Path) -> None:
     task, rng, rows = matrix_task("ocr", folder), np.random.default_rng(0), []
     for size in 1000, 2000, 4000, 8000:
         drawn = task.training.take(rng.choice(len(task.training.labels.codes), size, replace=False))
-        model = NearestNeighbors().fit(drawn.X, drawn.labels.codes)
+        model = knn.lab_model().fit(drawn.X, drawn.labels.codes)
         rows.append(
             [size, *(f"{1 - model.score(e.X, e.labels.codes):.3f}" for e in (drawn, task.test))]
         )

@@ -16,12 +16,12 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["mllabs", "arff"]):
-    from mllabs.models.naive_bayes import NaiveBayes
+    from mllabs.estimators.model_file import read_model
+    from mllabs.estimators.naive_bayes import NaiveBayes
     from mllabs.parsers import enron, messages, points
     from mllabs.parsers.arff import reader as arff_file
     from mllabs.parsers.csv import reader as delimited
     from mllabs.parsers.matlab import reader as matlab
-    from mllabs.reports.model_file import read_model
     from mllabs.support.errors import DataError
     from mllabs.tables.examples import training_examples
     from mllabs.tables.table import Table

@@ -15,12 +15,12 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from helpers import IRIS, ROOT, lines, write, written_files
-from mllabs.cli.catalog import MODELS, default_model
+from mllabs.cli.catalog import MODELS, default_model, settable_in
+from mllabs.estimators.model_file import SavedModel, model_bytes
 from mllabs.evaluation.metrics import area_under_roc, roc_curve
 from mllabs.evaluation.splits import stratified_folds, stratified_split
 from mllabs.evaluation.validation import tuned
 from mllabs.parsers.formats import read_table
-from mllabs.reports.model_file import SavedModel, model_bytes
 from mllabs.tables.examples import training_examples
 
 CUSTOMERS = ROOT / "tests" / "fixtures" / "customers.csv"
@@ -105,7 +105,7 @@ def test_held_out_rows_change_no_fitted_parameter(name):
     saved = []
     for rows in original, changed:
         examples, _ = training_examples(read_table(write("t.csv", "\n".join(rows))))
-        grid = {MODELS[name].settable[0]: [1, 3]}
+        grid = {settable_in(name)[0]: [1, 3]}
         model = tuned(default_model(name), grid, examples.take(np.arange(40)), seed=0)
         model.classes_ = np.array(examples.labels.values)[model.classes_]
         saved.append(model_bytes(SavedModel(model)))

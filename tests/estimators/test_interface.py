@@ -18,7 +18,7 @@ from threadpoolctl import threadpool_info
 
 import mllabs
 from helpers import IRIS, ROOT, blobs, environment, lines
-from mllabs.support.parallel import one_blas_thread
+from mllabs.kernels.parallel import one_blas_thread
 from mllabs.tables.frames import table_of_frame
 
 MODELS = [
@@ -127,7 +127,7 @@ def test_a_single_class(model):
         ([[1], [2, 3]], [0, 1], "length"),
         ([1, 2], [0, 1], "2-D"),
         ([[1], [2]], [0, np.nan], "missing"),
-        ([], [], "label"),
+        ([], [], "row"),
         (pd.DataFrame([[1, 2], [3, 4]], columns=["a", "a"]), [0, 1], "same name"),
     ],
 )
@@ -139,7 +139,7 @@ def test_bad_data_is_named(model, X, y, phrase):
 def test_misuse_is_named(model, numbers):
     with pytest.raises(mllabs.UsageError, match="not trained"):
         model.predict([1, 2])
-    with pytest.raises(mllabs.DataError, match="trained on 4"):
+    with pytest.raises(mllabs.DataError, match="expecting 4"):
         model.fit(*numbers).predict([1, 2])
     with pytest.raises(mllabs.UsageError, match="must be"):
         model.set_params(**{next(iter(model.get_params())): -1}).fit(*numbers)
@@ -175,7 +175,7 @@ def test_flags_durations_and_pandas_gaps(model):
 
 def test_a_mask_of_categorical_columns():
     model = mllabs.NaiveBayes(categorical=[False, True]).fit([[1, 5], [2, 7]], [0, 1])
-    assert [field.kind for field in model.encoder_.schema_.fields] == ["numeric", "categorical"]
+    assert [field.kind for field in model.encoder_.schema.fields] == ["numeric", "categorical"]
 
 
 def test_a_refused_refit_keeps_the_model_and_new_settings_drop_caches(numbers):
@@ -192,7 +192,7 @@ def test_held_out_rows_do_not_decide_between_text_and_categories():
     for held in ["red car now"] * 12, [f"yet more words of kind {'x' * n}" for n in range(12)]:
         table = table_of_frame(pd.DataFrame({"t": training + held}))
         model = mllabs.NaiveBayes().fit(table[:10], [0, 1] * 5)
-        assert model.encoder_.schema_.fields[0].values == ["blue car now", "red car now"]
+        assert model.encoder_.schema.fields[0].values == ["blue car now", "red car now"]
 
 
 def test_overlapping_fits_give_blas_its_threads_back():

@@ -130,7 +130,7 @@ def edited(change):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (edited(lambda m: m.update(version=2, model=None)), "newer"),
+        (edited(lambda m: m.update(version=3, model=None)), "newer"),
         (edited(lambda m: m["model"].update(type="os.system")), "damaged"),
         (edited(lambda m: m["model"]["state"].pop("means_")), "damaged"),
         (edited(lambda m: m["model"]["state"]["means_"].update(shape=[10**9, 10**9])), "damaged"),

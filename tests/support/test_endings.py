@@ -12,7 +12,7 @@ import pytest
 from scipy.io import savemat
 
 from helpers import EXTRAS, ROOT, blobs, environment, process, write, written_files
-from mllabs.reports.files import write_files
+from mllabs.support.writing import write_files
 
 pytestmark = [
     pytest.mark.skipif(sys.platform != "linux", reason="needs Linux"),
@@ -145,17 +145,3 @@ def test_the_locale_changes_nothing():
     ascii_only = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
     assert process("run_NB.py", "t", **ascii_only).ok() == process("run_NB.py", "t")
     assert written_files() == {"outputNB/t.labels": "é\né\n漢\n漢\n".encode()}
-
-
-def test_numba_needs_no_place_for_its_cache(monkeypatch):
-    from numba.core.caching import CacheImpl
-
-    from mllabs.models.sgd import logistic_epoch
-    from mllabs.speed import jit
-
-    monkeypatch.setattr(CacheImpl, "_locator_classes", [])
-    theta = np.zeros((1, 2))
-    jit._compile.__wrapped__(logistic_epoch)(
-        theta, np.ones((1, 1)), np.ones(1, int), np.zeros(1, int), 1.0
-    )
-    assert theta.tolist() == [[0.5, 0.5]]

@@ -13,7 +13,7 @@ _HOMES = {
         *("load_vocab", "load_docs", "nb_train", "nb_train_smoothing", "nb_predict"),
         *("kmeans_clustering", "gmm_clustering"),
     ],
-    "mllabs.models.calculus": ["f", "df_manual", "df_autograd", "diy_function"],
+    "mllabs.labs.descent": ["f", "df_manual", "df_autograd", "diy_function"],
     "mllabs.assignments.numpy_primer": [
         *("is_valid_matrix_multiplication", "mean_squared_error", "gradient_descent"),
         *("looped_gradient_descent_step", "vectorized_gradient_descent_step"),

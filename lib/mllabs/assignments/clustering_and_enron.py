@@ -8,10 +8,12 @@ from typing import Any
 
 import numpy as np
 
+from mllabs.assignments.naive_bayes import most_probable
+from mllabs.estimators.clusterer import check_enough_points
+from mllabs.estimators.kmeans import KMeans
+from mllabs.estimators.naive_bayes import MultinomialNaiveBayes
 from mllabs.labs import gmm, kmeans
-from mllabs.models.clusterer import check_enough_points
-from mllabs.models.kmeans import KMeans
-from mllabs.models.multinomial import MultinomialNaiveBayes, predict_from_probabilities
+from mllabs.models.multinomial import class_probabilities
 from mllabs.parsers import enron
 from mllabs.support.arrays import Floats, Matrix, csr
 from mllabs.support.errors import DataError
@@ -50,13 +52,13 @@ def nb_train_smoothing(
 ) -> tuple[Floats, Floats]:
     """The (C, 1) class probabilities and the (C, V) word probabilities."""
     model = MultinomialNaiveBayes(alpha).fit(_counts(X, vocab_size), Y, range(num_classes))
-    return model.priors()[:, None], model.word_probabilities()
+    return class_probabilities(model.learned.class_counts)[:, None], model.word_probabilities()
 
 
 def nb_predict(X: Sequence[Document], class_prob: Any, class_word_prob: Any) -> list[int]:
     """A tie goes to the last class, which is spam."""
     priors, words = np.ravel(class_prob)[::-1], np.asarray(class_word_prob, float)[::-1]
-    from_last = predict_from_probabilities(_counts(X, words.shape[1]), priors, words)
+    from_last = most_probable(_counts(X, words.shape[1]), priors, words)
     return [len(priors) - 1 - code for code in from_last.tolist()]
 
 
@@ -65,10 +67,12 @@ def kmeans_clustering(X: Any, K: int) -> tuple[list[Any], dict[int, list[Any]]]:
     points = np.asarray(X, float)
     check_enough_points(points, K)
     model = KMeans(K, start=kmeans.course_start(points, K)).fit(points)
-    return model.centers_.tolist(), {k + 1: points[model.labels_ == k].tolist() for k in range(K)}
+    return model.learned.centers.tolist(), {
+        k + 1: points[model.labels_ == k].tolist() for k in range(K)
+    }
 
 
 def gmm_clustering(X: Any, K: int, seed: int = 0) -> tuple[list[Any], list[Any]]:
     """The means and the flattened covariances, from the course's start for this seed."""
     model = gmm.course_fit(np.asarray(X, float), K, seed)
-    return model.means_.tolist(), model.covariances_.reshape(K, -1).tolist()
+    return model.learned.means.tolist(), model.learned.covariances.reshape(K, -1).tolist()

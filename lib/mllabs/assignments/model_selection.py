@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from mllabs.evaluation.metrics import accuracy, class_scores, confusion_matrix
+from mllabs.evaluation.metrics import accuracy, confusion_matrix, precision_recall_f1
 from mllabs.evaluation.splits import stratified_folds, stratified_split
 from mllabs.support.arrays import Array, Ints, csr, is_sparse
 from mllabs.support.errors import UsageError
@@ -59,7 +59,9 @@ def kFold(
         confusion = confusion_matrix(
             classes.searchsorted(actual), classes.searchsorted(found), len(classes)
         )
-        return class_scores(confusion).f1[-1] if error_function == "f1" else accuracy(confusion)
+        return (
+            precision_recall_f1(confusion).f1[-1] if error_function == "f1" else accuracy(confusion)
+        )
 
     measure = error_function if callable(error_function) else named_score
     perfect = float(measure(labels, labels))

@@ -4,13 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from mllabs.features.moments import one_hot
-from mllabs.models import losses
-from mllabs.models.bayes import BayesClassifier
-from mllabs.models.bernoulli import BernoulliNaiveBayes
-from mllabs.models.multinomial import MultinomialNaiveBayes
-from mllabs.models.softmax import SoftmaxRegression
-from mllabs.reports import pictures
+from mllabs.estimators.linear import SoftmaxRegression
+from mllabs.estimators.naive_bayes import (
+    BayesClassifier,
+    BernoulliNaiveBayes,
+    MultinomialNaiveBayes,
+)
+from mllabs.kernels.sums import one_hot
+from mllabs.models import softmax as regression
+from mllabs.reports import classifier_plots
 from mllabs.support.arrays import Array, Floats
 from mllabs.support.errors import DataError
 
@@ -73,20 +75,20 @@ class Softmax_Regression:
 
     def early_stopping_curve(self) -> bytes:
         """A PNG of the last fit with `early_stopping`."""
-        return pictures.classifier_plots.early_stopping_plot(self.model)
+        return classifier_plots.early_stopping_plot(self.model.learned)
 
 
 def one_hot_labels(Y: Any) -> Floats:
     classes, codes = np.unique(np.ravel(Y), return_inverse=True)
-    return one_hot(codes, len(classes))
+    return np.asarray(one_hot(codes, len(classes)))
 
 
 def softmax(score: Any) -> Floats:
-    return losses.softmax(np.asarray(score, float))
+    return regression.softmax(np.asarray(score, float))
 
 
 def cross_entropy_loss(Y_one_hot: Any, Y_proba: Any) -> float:
     """The mean over the rows."""
     if np.shape(Y_one_hot) != np.shape(Y_proba):
         raise DataError("Y_one_hot and Y_proba must have one shape; see one_hot_labels")
-    return losses.mean_cross_entropy(np.atleast_2d(Y_one_hot), np.atleast_2d(Y_proba))
+    return regression.cross_entropy(np.atleast_2d(Y_one_hot), np.atleast_2d(Y_proba))

@@ -5,9 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from mllabs.estimators.naive_bayes import MultinomialNaiveBayes
 from mllabs.evaluation.metrics import confusion_matrix
 from mllabs.features.tokens import count_tokens, tokenize
-from mllabs.models.multinomial import MultinomialNaiveBayes, predict_from_probabilities
+from mllabs.models.decision import best_class
+from mllabs.models.multinomial import class_probabilities, scorer, split_logs
+from mllabs.support.arrays import Floats, Ints, Matrix
 from mllabs.support.errors import DataError
 
 Message = str | Sequence[str]  # its text, or its tokens
@@ -18,9 +21,21 @@ def _tokens(message: Message) -> Sequence[str]:
     return tokenize(message) if isinstance(message, str) else [word.casefold() for word in message]
 
 
+def most_probable(X: Matrix, priors: Floats, word_probabilities: Floats) -> Ints:
+    """The multinomial model's decision, for a caller who holds its parameters."""
+    with np.errstate(divide="ignore"):
+        return best_class(scorer(np.log(priors), *split_logs(word_probabilities))(X))
+
+
 def calculate_prior_probabilities(labels: Sequence[Hashable]) -> dict[Any, float]:
     model = MultinomialNaiveBayes().fit(np.zeros((len(labels), 1)), labels)
-    return dict(zip(model.classes_.tolist(), model.priors().tolist(), strict=True))
+    return dict(
+        zip(
+            model.classes_.tolist(),
+            class_probabilities(model.learned.class_counts).tolist(),
+            strict=True,
+        )
+    )
 
 
 def calculate_likelihood(
@@ -43,7 +58,7 @@ def predict(message: Any, priors: dict[Any, float], likelihood: Likelihood) -> A
     counts, words = count_tokens([_tokens(each) for each in ([message] if single else message)])
     folded = [{word.casefold(): p for word, p in likelihood[label].items()} for label in priors]
     table = np.array([[row.get(word, 0.0) for word in words] for row in folded])
-    best = predict_from_probabilities(counts, np.array(list(priors.values())), table)
+    best = most_probable(counts, np.array(list(priors.values())), table)
     labels = [list(priors)[code] for code in best]
     return labels[0] if single else labels
 

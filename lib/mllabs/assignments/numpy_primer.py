@@ -10,9 +10,9 @@ import numpy as np
 
 from mllabs.evaluation import metrics, step_timing
 from mllabs.models.descent import descend, looped_step, vectorized_step
-from mllabs.reports import pictures
-from mllabs.reports.files import write_files
+from mllabs.reports import descent_plots
 from mllabs.support.arrays import Floats
+from mllabs.support.writing import write_files
 
 Function = Callable[[Floats], Any]  # written with autograd.numpy
 PathLike = str | os.PathLike[str]
@@ -87,4 +87,4 @@ def animate_descent(
     paths = {
         rate: _path(f, initial_w, rate, epsilon, max_steps) for rate in np.ravel(alpha).tolist()
     }
-    return _saved(pictures.descent_plots.descent_animation(f, paths), path)
+    return _saved(descent_plots.descent_animation(f, paths), path)

@@ -2,35 +2,18 @@
 
 from argparse import Namespace
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-import mllabs
 from mllabs.cli.parser import Parser
-from mllabs.evaluation.validation import Grid
-from mllabs.models.classifier import Classifier
+from mllabs.estimators import ESTIMATORS, estimator_class
+from mllabs.estimators.classifier import Classifier
+from mllabs.evaluation.validation import SettingsGrid
 from mllabs.support.errors import UsageError, quoted
 from mllabs.tables.examples import Examples
 
-
-class Offer(NamedTuple):
-    class_name: str
-    defaults: dict[str, Any]
-    settable: tuple[str, ...]
-
-
-MODELS = {
-    "nb": Offer("NaiveBayes", {}, ("smoothing",)),
-    "multinomial": Offer("MultinomialNaiveBayes", {}, ("smoothing",)),
-    "bernoulli": Offer(
-        "BernoulliNaiveBayes", {"median_split": True}, ("smoothing", "median_split")
-    ),
-    "logistic": Offer(
-        "RegularizedLogistic", {"scale": True}, ("l2", "scale", "tolerance", "max_iterations")
-    ),
-    "knn": Offer("NearestNeighbors", {"k": 5, "scale": True}, ("k", "scale")),
-}
+MODELS = {listing.command: name for name, listing in ESTIMATORS.items() if listing.command}
 SWITCHES = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
@@ -38,7 +21,7 @@ def add_model(parser: Parser) -> None:
     parser.add_argument(
         "model", type=str.lower, choices=MODELS, metavar="MODEL", help=", ".join(MODELS)
     )
-    settings = "; ".join(f"{name}: {', '.join(offer.settable)}" for name, offer in MODELS.items())
+    settings = "; ".join(f"{name}: {', '.join(settable_in(name))}" for name in MODELS)
     parser.add_argument(
         "--set",
         action="append",
@@ -49,18 +32,21 @@ def add_model(parser: Parser) -> None:
     parser.add_seed()
 
 
+def settable_in(name: str) -> list[str]:
+    return ESTIMATORS[MODELS[name]].settable.split()
+
+
 def default_model(name: str, examples: Examples | None = None) -> Classifier:
-    model: Classifier = getattr(mllabs, MODELS[name].class_name)(**MODELS[name].defaults)
+    model: Classifier = estimator_class(MODELS[name])(**ESTIMATORS[MODELS[name]].defaults)
+    # Pixels share a unit, and scaling would magnify the dark edges.
     if name == "knn" and examples and getattr(examples.X, "dtype", None) == np.uint8:
-        model.set_params(
-            scale=False
-        )  # pixels share a unit, and scaling would magnify the dark edges
+        model.set_params(scale=False)
     return model
 
 
-def settings_grid(options: Namespace) -> Grid:
-    model, settable = default_model(options.model), MODELS[options.model].settable
-    grid: Grid = {}
+def settings_grid(options: Namespace) -> SettingsGrid:
+    model, settable = default_model(options.model), settable_in(options.model)
+    grid: SettingsGrid = {}
     for assignment in options.set:
         name, _, texts = assignment.partition("=")
         name = "smoothing" if name == "alpha" and "smoothing" in settable else name

@@ -8,16 +8,17 @@ import numpy as np
 
 from mllabs.cli import loading
 from mllabs.cli.parser import Parser, whole_number
+from mllabs.estimators.kmeans import KMeans
+from mllabs.estimators.mixture import GaussianMixture
 from mllabs.features.inputs import read_parts
-from mllabs.features.moments import class_moments
-from mllabs.models.kmeans import KMeans
-from mllabs.models.mixture import GaussianMixture
+from mllabs.kernels.sums import moments_by_group
 from mllabs.parsers.matlab.reader import TRAINING
 from mllabs.parsers.points import read_points
-from mllabs.reports import pictures
+from mllabs.reports import data_plots
 from mllabs.reports.console import paragraphs, table
-from mllabs.reports.files import json_text, labels_bytes, write_files
+from mllabs.reports.files import json_text, labels_bytes
 from mllabs.support.errors import note, quoted
+from mllabs.support.writing import write_files
 from mllabs.tables.cells import Coded
 from mllabs.tables.examples import Features
 
@@ -46,33 +47,36 @@ def run(options: Namespace) -> None:
     model = kind(options.k, scale=scale, seed=options.seed).fit(X)
 
     # Centres are given in the file's own units, as the mean of each cluster's rows.
-    parts, names = read_parts(model.encoder_.schema_, X), model.encoder_.schema_.feature_names()
-    counts, means, _ = class_moments(parts.numbers, model.labels_, options.k, parts.complete)
+    schema = model.encoder_.schema
+    names = [field.name for field in schema.fields if field.kind == "numeric"]
+    counts, means, _ = moments_by_group(read_parts(schema, X).numbers, model.labels_, options.k)
     means = means.astype(object)
     means[counts == 0] = None  # the cluster has no value in this column
     result: dict[str, Any] = {
-        "columns": names[: parts.numbers.shape[1]],
+        "columns": names,
         "sizes": np.bincount(model.labels_, minlength=options.k).tolist(),
         "centers": means.tolist(),
         "labels": model.labels_ + 1,
     }
-    if isinstance(model, KMeans):
-        result["distortion"], fit = model.distortion_, f"distortion {model.distortion_:.6g}"
-        shapes: tuple[Any, ...] = (model.centers_,)
-    else:
-        result["log_likelihood"], fit = (
-            model.log_likelihood_,
-            f"mean log-likelihood {model.log_likelihood_:.6g}",
-        )
-        shapes = model.means_, model.covariances_
+    measure = "distortion" if isinstance(model, KMeans) else "log_likelihood"
+    result[measure] = getattr(model.learned, measure)
+    fit = f"{measure.replace('log_', 'mean log-')} {result[measure]:.6g}"
 
     files = [(options.output, labels_bytes(result["labels"].tolist()))] if options.output else []
     picture = Path("output", "cluster", f"{options.file.stem}_{options.method}.png")
     if options.plot:
-        panel = pictures.data_plots.ClusterPanel(fit, model.points(X), model.labels_, *shapes)
-        axes = [name + ", standardised" * scale for name in names[:2]]
+        points, learned = model.points(X), model.learned
+        if isinstance(model, GaussianMixture) and not learned.shares.size:
+            shapes = [learned.means, learned.covariances]
+        else:
+            shapes = [moments_by_group(points, model.labels_, options.k).means]
+        panel = data_plots.ClusterPanel(fit, points, model.labels_, *shapes)
+        axes = [
+            name + ", standardised" * (scale and name in names)
+            for name in model.encoder_.feature_names()[:2]
+        ]
         title = f"{options.method} on {options.file.name}"
-        files.append((picture, pictures.data_plots.cluster_plot([panel], title, axes)))
+        files.append((picture, data_plots.cluster_plot([panel], title, axes)))
     write_files(files)
     if options.plot:
         note(f"drew {picture}")

@@ -10,9 +10,9 @@ from mllabs.cli.parser import Parser, existing_file, whole_number
 from mllabs.features import transforms
 from mllabs.features.schema import TableSchema
 from mllabs.parsers.formats import read_table
-from mllabs.reports.files import write_files
 from mllabs.reports.table_files import arff_file, csv_file
 from mllabs.support.errors import FileError, UsageError, printable
+from mllabs.support.writing import write_files
 from mllabs.tables.cells import Coded
 from mllabs.tables.column import Column
 from mllabs.tables.examples import Source, default_label, match_columns

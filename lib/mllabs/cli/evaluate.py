@@ -12,11 +12,12 @@ from mllabs.evaluation import validation
 from mllabs.evaluation.scorecard import majority_accuracy, scorecard
 from mllabs.evaluation.splits import stratified_folds
 from mllabs.features.schema import TableSchema
-from mllabs.reports import pictures
+from mllabs.reports import classifier_plots
 from mllabs.reports.console import accuracy_line, confusion_table, paragraphs, table
-from mllabs.reports.files import json_text, write_files
+from mllabs.reports.files import json_text
 from mllabs.support.arrays import Floats, Ints
 from mllabs.support.errors import UsageError, note, quoted
+from mllabs.support.writing import write_files
 from mllabs.tables.table import Table
 
 FOLDS = 10
@@ -49,9 +50,7 @@ def run(options: Namespace) -> None:
     if options.test:
         test = loading.held_out_set(options.test, options, examples, source)
         trained = validation.tuned(model, grid, examples, options.seed)
-        if isinstance(schema := trained.encoder_.schema_, TableSchema) and isinstance(
-            test.X, Table
-        ):
+        if isinstance(schema := trained.encoder_.schema, TableSchema) and isinstance(test.X, Table):
             schema.check_categories(test.X)  # rows without a label may have made it a slice
         result["baseline"] = majority_accuracy([(actual, test.labels.codes)])
         result["settings"] = [{name: getattr(trained, name) for name in grid}]
@@ -102,7 +101,7 @@ def _report(result: dict[str, Any]) -> str:
 
 
 def _plot(options: Namespace, result: dict[str, Any], actual: Ints, probabilities: Floats) -> None:
-    plots, classes = pictures.classifier_plots, result["classes"]
+    plots, classes = classifier_plots, result["classes"]
     title, stem = f"{options.model} on {options.file.name}", f"{options.file.stem}_{options.model}"
     files = {
         Path("output", "evaluate", f"{stem}_confusion.png"): plots.confusion_plot(

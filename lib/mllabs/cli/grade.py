@@ -12,9 +12,9 @@ from mllabs.grading import gradebook
 from mllabs.grading.answers import protect_answers
 from mllabs.grading.diagnosis import Diagnoser
 from mllabs.grading.grader import Grader
-from mllabs.reports.files import write_files
 from mllabs.support.command import cause_of
 from mllabs.support.errors import DataError, UsageError, note, quoted
+from mllabs.support.writing import write_files
 from mllabs.tables.spelling import PLAIN_NUMBER
 
 

@@ -5,8 +5,8 @@ from argparse import Namespace
 from pathlib import Path
 
 from mllabs.cli.parser import Parser
-from mllabs.reports.files import write_files
 from mllabs.support.errors import note
+from mllabs.support.writing import write_files
 
 PACKAGE = Path(__file__).resolve().parent.parent
 SAMPLES = (

@@ -4,16 +4,15 @@ from argparse import Namespace
 
 from mllabs.cli import loading
 from mllabs.cli.parser import Parser, existing_file
+from mllabs.estimators.model_file import SavedModel, read_model
+from mllabs.estimators.neighbors import NearestNeighbors
 from mllabs.evaluation.explanations import nearest_rows, strongest_evidence
 from mllabs.features.schema import TableSchema
-from mllabs.models.classifier import best_class
-from mllabs.models.losses import softmax
-from mllabs.models.neighbors import NearestNeighbors
+from mllabs.models.softmax import softmax
 from mllabs.parsers.formats import read_table
 from mllabs.parsers.matlab.reader import MatFile
 from mllabs.parsers.messages import read_new_messages
 from mllabs.reports.files import one_line
-from mllabs.reports.model_file import SavedModel, read_model
 from mllabs.support.errors import printable
 from mllabs.tables.examples import Features, Source, match_columns
 from mllabs.tables.spelling import match_key
@@ -34,13 +33,14 @@ def run(options: Namespace) -> None:
     if not X.shape[0]:
         return
     scores, classes = model.scores(X), [one_line(str(name)) for name in model.classes_.tolist()]
-    columns = [[classes[code] for code in best_class(scores).tolist()]]
+    columns = [[classes[code] for code in model.best(scores).tolist()]]
     if options.proba:
-        for name, probabilities in zip(classes, softmax(scores.T, axis=0).tolist(), strict=True):
-            columns.append([f"{name}={probability:.6f}" for probability in probabilities])
+        probabilities = softmax(scores)
+        for k in model.tie_order_:  # the order of the training file's classes
+            columns.append([f"{classes[k]}={p:.6f}" for p in probabilities[:, k].tolist()])
     if options.explain:
         if isinstance(model, NearestNeighbors):
-            reasons = nearest_rows(model, X, saved.rows)
+            reasons = nearest_rows(model, X, scores, saved.rows)
         else:
             reasons = strongest_evidence(model, X, scores)
         columns.append(list(map(printable, reasons)))
@@ -48,7 +48,7 @@ def run(options: Namespace) -> None:
 
 
 def _features(options: Namespace, saved: SavedModel) -> Features:
-    path, schema = options.file, saved.model.encoder_.schema_
+    path, schema = options.file, saved.model.encoder_.schema
     if loading.is_matlab(path):
         file = MatFile(path)
         return file.matrix(loading.matlab_test_variables(file)[0])

@@ -3,14 +3,12 @@
 from argparse import Namespace
 from pathlib import Path
 
-import numpy as np
-
 from mllabs.cli import catalog, loading
 from mllabs.cli.parser import Parser
-from mllabs.evaluation.validation import tuned
-from mllabs.reports.files import write_files
-from mllabs.reports.model_file import SavedModel, model_bytes
+from mllabs.estimators.model_file import SavedModel, model_bytes
+from mllabs.evaluation.validation import best_choice
 from mllabs.support.errors import printable
+from mllabs.support.writing import write_files
 
 
 def add_arguments(parser: Parser) -> None:
@@ -24,8 +22,10 @@ def add_arguments(parser: Parser) -> None:
 def run(options: Namespace) -> None:
     grid = catalog.settings_grid(options)
     examples, source = loading.training_set(options)
-    model = tuned(catalog.default_model(options.model, examples), grid, examples, options.seed)
-    model.classes_ = np.array(examples.labels.values)[model.classes_]
+    model = best_choice(
+        catalog.default_model(options.model, examples), grid, examples, options.seed
+    )
+    model.fit(examples.X, examples.labels)
     rows = getattr(examples.X, "rows", None) if options.model == "knn" else None
     write_files([(options.output, model_bytes(SavedModel(model, source, rows)))])
     settings = catalog.spelled_settings({name: getattr(model, name) for name in grid})

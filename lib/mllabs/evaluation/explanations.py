@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from mllabs.features.inputs import read_parts
-from mllabs.models.classifier import Classifier, best_class
-from mllabs.models.neighbors import NearestNeighbors
+from mllabs.estimators.classifier import Classifier
+from mllabs.estimators.neighbors import NearestNeighbors
 from mllabs.support.arrays import Floats, Ints
 from mllabs.tables.examples import Features
 
@@ -13,12 +12,11 @@ STRONGEST = 3
 
 def strongest_evidence(model: Classifier, X: Features, scores: Floats) -> list[str]:
     """For each row, the features that add most to the log odds against the runner-up."""
-    winners, others = best_class(scores), scores.copy()
+    winners, others = model.best(scores), scores.copy()
     others[np.arange(len(scores)), winners] = -np.inf
-    rivals = others.argmax(axis=1)
-    evidence = model.evidence(X, winners, rivals)
-    names = model.encoder_.schema_.feature_names()
-    numbers = read_parts(model.encoder_.schema_, X).numbers
+    rivals = model.tie_order_[others[:, model.tie_order_].argmax(axis=1)]
+    evidence = model.evidence(model.encoded(X)[0], winners, rivals)
+    names, numbers = model.encoder_.feature_names(), model.encoder_.parts(X).numbers
     explanations = []
     for row, rival in enumerate(rivals.tolist()):
         stored = slice(evidence.indptr[row], evidence.indptr[row + 1])
@@ -36,12 +34,18 @@ def strongest_evidence(model: Classifier, X: Features, scores: Floats) -> list[s
     return explanations
 
 
-def nearest_rows(model: NearestNeighbors, X: Features, file_rows: Ints | None) -> list[str]:
+def nearest_rows(
+    model: NearestNeighbors, X: Features, scores: Floats, file_rows: Ints | None
+) -> list[str]:
     """For each row, its neighbours by their number among the training file's rows."""
     found, distances = model.neighbors(X)
-    labels = model.classes_[model.labels_[found]]
+    labels = model.classes_[model.learned.labels[found]]
     numbers = 1 + (found if file_rows is None else file_rows[found])
+    others = np.exp(scores).sum(axis=1) - model.learned.weights[found].sum(axis=1)
     return [
         ", ".join(f"row {n} ({label}, distance {d:.3g})" for n, label, d in zip(*row, strict=True))
-        for row in zip(numbers.tolist(), labels.tolist(), distances.tolist(), strict=True)
+        + f", and {more:.0f} more as near" * (more > 0.5)
+        for more, *row in zip(
+            others.tolist(), numbers.tolist(), labels.tolist(), distances.tolist(), strict=True
+        )
     ]

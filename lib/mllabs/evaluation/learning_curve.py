@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from mllabs.models.classifier import Classifier
+from mllabs.estimators.classifier import Classifier
+from mllabs.kernels.parallel import in_parallel
 from mllabs.support.arrays import Floats, Ints
-from mllabs.support.parallel import in_parallel
 from mllabs.tables.examples import Examples
 
 REPEATS = 10

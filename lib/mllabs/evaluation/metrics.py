@@ -7,7 +7,7 @@ import numpy as np
 from mllabs.support.arrays import Array, Floats, Ints
 
 
-class ClassScores(NamedTuple):
+class PrecisionRecallF1(NamedTuple):
     """One value a class. A ratio with nothing to divide by is 0."""
 
     precision: Floats
@@ -25,13 +25,13 @@ def accuracy(confusion: Ints) -> float:
     return int(confusion.trace()) / int(confusion.sum())
 
 
-def class_scores(confusion: Ints) -> ClassScores:
+def precision_recall_f1(confusion: Ints) -> PrecisionRecallF1:
     """
-    >>> class_scores(np.array([[3, 1], [0, 4]])).precision
+    >>> precision_recall_f1(np.array([[3, 1], [0, 4]])).precision
     array([1. , 0.8])
     """
     hits, actual, predicted = confusion.diagonal(), confusion.sum(axis=1), confusion.sum(axis=0)
-    return ClassScores(
+    return PrecisionRecallF1(
         hits / np.maximum(predicted, 1),
         hits / np.maximum(actual, 1),
         2 * hits / np.maximum(actual + predicted, 1),

@@ -4,16 +4,21 @@ from typing import Any
 
 import numpy as np
 
-from mllabs.evaluation.metrics import accuracy, area_under_roc, class_scores, confusion_matrix
+from mllabs.evaluation.metrics import (
+    accuracy,
+    area_under_roc,
+    confusion_matrix,
+    precision_recall_f1,
+)
 from mllabs.evaluation.validation import Predictions
+from mllabs.kernels.parallel import in_parallel, row_blocks
 from mllabs.support.arrays import Ints
-from mllabs.support.parallel import in_parallel, row_blocks
 
 
 def scorecard(actual: Ints, predicted: Predictions, classes: list[str]) -> dict[str, Any]:
     """The overall AUC and F1 are plain means over the classes that have rows."""
     confusion = confusion_matrix(actual, predicted.labels, len(classes))
-    scores, support = class_scores(confusion), confusion.sum(axis=1)
+    scores, support = precision_recall_f1(confusion), confusion.sum(axis=1)
 
     def areas_of(some: slice) -> list[float | None]:
         codes = range(some.start, some.stop)

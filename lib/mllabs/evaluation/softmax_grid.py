@@ -6,16 +6,16 @@ from which each takes the weights of the epoch at which it would have stopped.
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 
+from mllabs.estimators.linear import SoftmaxRegression
 from mllabs.evaluation.splits import Split
 from mllabs.features.encoders import VectorEncoder, dense_floats
-from mllabs.models.classifier import best_class
-from mllabs.models.losses import linear_scores
-from mllabs.models.softmax import SoftmaxRegression
-from mllabs.models.softmax_descent import Descent, stalls
+from mllabs.models.decision import best_class
+from mllabs.models.linear import linear_scores
+from mllabs.models.softmax import Settings, descend, stalls
 from mllabs.support.arrays import Floats, Ints
 from mllabs.support.progress import progress
 from mllabs.tables.examples import Examples
@@ -61,22 +61,22 @@ def _accuracy(theta: Floats, X: Floats, classes: Ints, actual: Ints) -> float:
 
 def fit_all(settings: Sequence[SoftmaxRegression], X: Floats, y: Ints, classes: int) -> Floats:
     """(settings, K, d + 1): the θ that each would reach alone."""
-    keys = [(s.learning_rate, s.penalty, s.strength) for s in settings]
-    paths = dict(zip(keys, settings, strict=True))
-    descent = Descent(list(paths.values()), X, y, classes)
-    thetas = np.empty((len(settings), *descent.theta.shape[1:]))
+    paths, path = np.unique([s.step_settings() for s in settings], axis=0, return_inverse=True)
+    rng = np.random.default_rng(settings[0].seed) if settings[0].stochastic else None
+    thetas = np.empty((len(settings), classes, X.shape[1] + 1))
+    stack, left = np.zeros((len(paths), *thetas.shape[1:])), settings[0].epochs
     # One entry for each setting that is still descending:
-    going, path = np.arange(len(settings)), np.array(list(map(list(paths).index, keys)))
+    going, path = np.arange(len(settings)), path.ravel()
     tolerance = np.array([-np.inf if s.tolerance is None else s.tolerance for s in settings])
-    for _ in range(settings[0].epochs):
-        previous = descent.cost
-        descent.step()
-        if (stops := stalls(descent.cost[path], previous[path], tolerance)).any():
-            thetas[going[stops]] = descent.theta[path[stops]]
-            going, tolerance = going[~stops], tolerance[~stops]
-            needed, path = np.unique(path[~stops], return_inverse=True)
-            if not len(going):
-                break
-            descent.keep(needed)
-    thetas[going] = descent.theta[path]
+    while len(going):
+        descent = descend(stack, X, y, np.ones(len(y)), Settings(*paths.T.copy()), left, rng)
+        with np.errstate(over="ignore", invalid="ignore"):
+            for (_, previous), (reached, cost) in pairwise(descent):
+                stack, left = reached, left - 1
+                if (stops := stalls(cost[path], previous[path], tolerance) | (not left)).any():
+                    break
+        thetas[going[stops]] = stack[path[stops]]
+        going, tolerance = going[~stops], tolerance[~stops]
+        needed, path = np.unique(path[~stops], return_inverse=True)
+        stack, paths = stack[needed], paths[needed]
     return thetas

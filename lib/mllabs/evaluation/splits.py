@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mllabs.features.holdout import by_class, held_out_mask
+from mllabs.kernels.sampling import by_class, held_out_mask
 from mllabs.support.arrays import Ints
 from mllabs.support.errors import note
 

@@ -3,13 +3,15 @@
 from itertools import product
 from typing import NamedTuple
 
-from mllabs.evaluation.metrics import class_scores, confusion_matrix
+from mllabs.estimators.naive_bayes import (
+    BayesClassifier,
+    BernoulliNaiveBayes,
+    MultinomialNaiveBayes,
+)
+from mllabs.evaluation.metrics import confusion_matrix, precision_recall_f1
 from mllabs.evaluation.splits import Split
 from mllabs.features.normalizing import NORMALIZATIONS, normalizer
 from mllabs.features.tokens import Bag, used_columns
-from mllabs.models.bayes import BayesClassifier
-from mllabs.models.bernoulli import BernoulliNaiveBayes
-from mllabs.models.multinomial import MultinomialNaiveBayes
 from mllabs.support.arrays import Ints, Matrix, csr
 from mllabs.support.progress import progress
 
@@ -52,7 +54,7 @@ def fold_f1_scores(variants: Variants, y: Ints, splits: list[Split]) -> dict[Set
             counted = model_type().fit(training, y[split[0]])
             for alpha in SMOOTHINGS:
                 predicted = counted.with_smoothing(alpha).predictAll(held)
-                f1 = class_scores(confusion_matrix(y[split[1]], predicted, 2)).f1[1]
+                f1 = precision_recall_f1(confusion_matrix(y[split[1]], predicted, 2)).f1[1]
                 scores.setdefault(Setting(*variant, name, alpha), []).append(float(f1))
     return scores
 

@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mllabs.estimators.classifier import Classifier
 from mllabs.evaluation.splits import Split, stratified_folds
-from mllabs.models.classifier import Classifier, best_class
-from mllabs.models.losses import softmax
+from mllabs.kernels.parallel import in_parallel
+from mllabs.models.softmax import softmax
 from mllabs.support.arrays import Floats, Ints
-from mllabs.support.parallel import in_parallel
 from mllabs.tables.examples import Examples, Features
 
-Grid = dict[str, Sequence[Any]]
+SettingsGrid = dict[str, Sequence[Any]]
 INNER_FOLDS = 5
 
 
@@ -42,26 +42,30 @@ def fitted(model: Classifier, examples: Examples) -> Classifier:
 def predictions(model: Classifier, X: Features, classes: int) -> Predictions:
     scores = model.scores(X)
     probabilities = np.zeros((classes, len(scores)))
-    probabilities[model.classes_] = softmax(scores.T, axis=0)
-    return Predictions(model.classes_.take(best_class(scores)), probabilities.T)
+    probabilities[model.classes_] = softmax(scores).T
+    return Predictions(model.classes_.take(model.best(scores)), probabilities.T)
 
 
-def tuned(model: Classifier, grid: Grid, examples: Examples, seed: int) -> Classifier:
-    """Trained with the settings that cross-validate best on these rows; the first, in a tie."""
+def best_choice(model: Classifier, grid: SettingsGrid, examples: Examples, seed: int) -> Classifier:
+    """The model with the settings that cross-validate best on these rows; the first, in a tie."""
     choices = [replace(model, **dict(zip(grid, v, strict=True))) for v in product(*grid.values())]
-    if len(choices) > 1:
-        splits = stratified_folds(examples.labels.codes, INNER_FOLDS, seed)
+    if len(choices) == 1:
+        return choices[0]
+    splits = stratified_folds(examples.labels.codes, INNER_FOLDS, seed)
 
-        def correct(choice: Classifier) -> int:
-            labels = cross_validate(choice, {}, examples, splits, seed).predictions.labels
-            return int((labels == examples.labels.codes).sum())
+    def correct(choice: Classifier) -> int:
+        labels = cross_validate(choice, {}, examples, splits, seed).predictions.labels
+        return int((labels == examples.labels.codes).sum())
 
-        return fitted(max(choices, key=correct), examples)
-    return fitted(choices[0], examples)
+    return max(choices, key=correct)
+
+
+def tuned(model: Classifier, grid: SettingsGrid, examples: Examples, seed: int) -> Classifier:
+    return fitted(best_choice(model, grid, examples, seed), examples)
 
 
 def cross_validate(
-    model: Classifier, grid: Grid, examples: Examples, splits: list[Split], seed: int
+    model: Classifier, grid: SettingsGrid, examples: Examples, splits: list[Split], seed: int
 ) -> Validation:
     actual, classes = examples.labels.codes, len(examples.labels.values)
     pooled = Predictions(np.empty(len(actual), np.intp), np.empty((classes, len(actual))).T)

@@ -7,16 +7,40 @@ import numpy as np
 from mllabs.support import limits
 from mllabs.support.arrays import Array, Ints
 from mllabs.support.errors import DataError
+from mllabs.tables.cells import Coded
+from mllabs.tables.frames import cells_of
+from mllabs.tables.labels import Labels, is_continuous
 
 
-def encode_labels(y: Any, classes: Any) -> tuple[Array, Ints]:
-    """The classes, sorted unless they are given, and each label's position among them."""
-    if isinstance(y, list | tuple) and {isinstance(label, str) for label in y} == {True, False}:
-        y = np.array(y, object)  # numpy would spell NaN and numbers as text
-    y = np.asarray(y)
-    if not y.size or y.ndim == 0 or y.size != len(y):
-        raise DataError("y must hold one label for each row")
-    y = y.ravel()
+def label_vector(y: Any) -> Array:
+    labels = cells_of(y)
+    if not labels.size or labels.ndim == 0 or labels.size != len(labels):
+        raise DataError("y should be a 1d array, with one label for each row")
+    return labels.ravel()
+
+
+def encode_labels(y: Any, listed: Any, kept: Ints | None) -> tuple[Array, Ints, Ints]:
+    """The classes, sorted as scikit-learn expects; the position among them of each `kept` label;
+    and their positions in the order that breaks ties: the one `listed`, or that of y's file."""
+    if isinstance(y, Coded):
+        classes, order = np.unique(y.values, return_inverse=True)
+        return classes, order.take(y.codes), order
+    present, codes = _distinct(label_vector(y)[slice(None) if kept is None else kept])
+    if listed is None and isinstance(y, Labels):
+        listed = y.classes_among(present.tolist())
+    if listed is None:
+        return present, codes, np.arange(len(present))
+    classes, order = np.unique(listed, return_inverse=True)
+    if not set(classes.tolist()) >= set(present.tolist()):
+        raise DataError("y has a label that is not among the classes")
+    return (
+        classes,
+        codes if len(classes) == len(present) else classes.searchsorted(present)[codes],
+        order,
+    )
+
+
+def _distinct(y: Array) -> tuple[Array, Ints]:
     if y.dtype.kind in "iu" and y.min() >= 0 and y.max() < limits.CLASSES:
         used = np.bincount(y.astype(np.intp, copy=False)) > 0
         present = np.flatnonzero(used).astype(y.dtype)
@@ -24,15 +48,14 @@ def encode_labels(y: Any, classes: Any) -> tuple[Array, Ints]:
     else:
         try:
             present, codes = np.unique(y, return_inverse=True)
-            if any(label is None or label != label for label in present.tolist()):
+            if any(
+                label in (None, np.inf, -np.inf) or label != label for label in present.tolist()
+            ):
                 raise TypeError
         except TypeError:
             raise DataError("y has missing labels, or mixes text with numbers") from None
+    if y.dtype.kind == "f" and (present % 1).any() and is_continuous(len(present), len(y), True):
+        raise DataError("Unknown label type: y is continuous, and these models predict classes")
     if len(present) > limits.CLASSES:
         raise DataError(f"y has {len(present):,} classes, above the limit of {limits.CLASSES:,}")
-    if classes is None or np.array_equal(classes, present):
-        return present, codes
-    position = {label: code for code, label in enumerate(np.asarray(classes).tolist())}
-    if not position.keys() >= set(present.tolist()):
-        raise DataError("y has a label that is not among the classes")
-    return np.asarray(classes), np.array([position[label] for label in present.tolist()])[codes]
+    return (np.array(present.tolist()) if y.dtype == object else present), codes

@@ -1,63 +1,111 @@
 """Rows into the form that a model takes. Each encoder learns from training rows alone."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from mllabs.features.inputs import fit_schema, read_parts
-from mllabs.features.moments import class_moments
-from mllabs.features.schema import Parts
-from mllabs.support.arrays import (
-    Floats,
-    Matrix,
-    csr,
-    dense,
-    side_by_side,
-    squared_norms,
-    with_values,
-)
+from mllabs.features.inputs import Schema, fit_schema, read_parts
+from mllabs.features.schema import Field, MatrixSchema, Parts
+from mllabs.kernels.distances import squared_norms
+from mllabs.kernels.sums import moments_by_group, one_hot
+from mllabs.support.arrays import Array, Floats, Matrix, Weights, dense, side_by_side, with_values
 from mllabs.support.errors import DataError, quoted
 from mllabs.support.limits import DENSE_CELLS
 from mllabs.tables.examples import Features
+from mllabs.tables.table import Table
 
 DENSE_CATEGORIES = 500  # more one-hot columns than this are kept sparse
 
 
-@dataclass
+@dataclass(kw_only=True)
 class Encoder:
-    """Leaves numbers, categories and words apart, as Naive Bayes wants them."""
+    """Leaves numbers, categories and words apart, as Naive Bayes wants them.
+
+    `categorical` marks columns of numbers as categories: True for all, or their positions.
+    With `finds_flags`, so is any that holds only 0 and 1.
+    """
 
     categorical: bool | Sequence[int] = False
+    finds_flags: bool = False
+    schema: Schema = field(default_factory=lambda: MatrixSchema("numeric", 0))
+    flags: list[int] = field(default_factory=list)  # their positions among the numeric columns
 
-    def fit_transform(self, X: Features) -> Any:
-        self.schema_ = fit_schema(X, self.categorical, flags_as_categories=type(self) is Encoder)
-        parts = read_parts(self.schema_, X)
-        self._fit(parts)
+    def fit_transform(self, X: Features, weights: Weights = None) -> Any:
+        self.schema = fit_schema(X, self.categorical)
+        parts = read_parts(self.schema, X)
+        self.flags = _flags(parts.numbers) if self.finds_flags else []
+        if self.flags and isinstance(X, Table):
+            numeric = [
+                c for c, f in zip(X.columns, self.schema.fields, strict=True) if f.kind == "numeric"
+            ]
+            self.flags = [j for j in self.flags if not numeric[j].is_typed]
+        parts = self._flagged(parts)
+        self._fit(parts, weights)
         return self._encode(parts)
 
     def transform(self, X: Features) -> Any:
-        return self._encode(read_parts(self.schema_, X))
+        return self._encode(self.parts(X))
 
-    def _fit(self, parts: Parts) -> None:
+    def parts(self, X: Features) -> Parts:
+        return self._flagged(read_parts(self.schema, X))
+
+    def fields(self, kind: str) -> list[Field]:
+        """The columns that are used as this kind, in the order of the parts."""
+        found, flags = [f for f in self.schema.fields if f.kind == kind], set(self.flags)
+        if kind == "numeric":
+            return [numeric for j, numeric in enumerate(found) if j not in flags]
+        if kind == "categorical" and flags:
+            names = [f.name for f in self.schema.fields if f.kind == "numeric"]
+            found += [Field(names[j], kind, ["0", "1"]) for j in self.flags]
+        return found
+
+    def feature_names(self) -> list[str]:
+        """One name for each number, then each category, then each word."""
+        return [
+            *(f.name for f in self.fields("numeric")),
+            *(f"{f.name}={value}" for f in self.fields("categorical") for value in f.values),
+            *(f"{f.name}:" * bool(f.name) + word for f in self.fields("text") for word in f.values),
+        ]
+
+    def _flagged(self, parts: Parts) -> Parts:
+        if not self.flags:
+            return parts
+        cells = parts.numbers[:, self.flags]
+        codes = (cells == 0).astype(np.int32) + 2 * (cells == 1) - 1  # any other is unseen: -1
+        return parts._replace(
+            numbers=np.delete(parts.numbers, self.flags, axis=1),
+            codes=np.hstack([parts.codes, codes]),
+            sizes=parts.sizes + [2] * len(self.flags),
+        )
+
+    def _fit(self, parts: Parts, weights: Weights) -> None:
         pass
 
     def _encode(self, parts: Parts) -> Any:
+        checked_counts(parts.words)
         return parts
+
+
+def _flags(numbers: Array) -> list[int]:
+    """The columns that hold 0 and 1 and nothing else. The first rows rule out nearly all others."""
+
+    def only_0_and_1(X: Array) -> Array:
+        return np.asarray(((X == 0) | (X == 1) | (X != X)).all(axis=0))
+
+    likely = np.flatnonzero(only_0_and_1(numbers[:100]))
+    X = numbers[:, likely]
+    return list(map(int, likely[only_0_and_1(X) & (X == 0).any(axis=0) & (X == 1).any(axis=0)]))
 
 
 def one_hot_categories(parts: Parts) -> Matrix:
     """A column for each category. A missing or unseen one sets none of them."""
-    offsets = np.cumsum([0, *parts.sizes])
-    n, width = len(parts.codes), int(offsets[-1])
-    rows, columns = np.nonzero(parts.codes >= 0)
-    places = parts.codes[rows, columns] + offsets[columns]
-    if width > DENSE_CATEGORIES or n * width > DENSE_CELLS // 2:
-        return csr((np.ones(len(rows)), (rows, places)), shape=(n, width))
-    indicator = np.zeros((n, width))
-    indicator[rows, places] = 1
-    return indicator
+    width = sum(parts.sizes)
+    sparse = width > DENSE_CATEGORIES or len(parts.codes) * width > DENSE_CELLS // 2
+    return side_by_side(
+        [one_hot(*pair, sparse) for pair in zip(parts.codes.T, parts.sizes, strict=True)]
+    )
 
 
 def _joined(numbers: Matrix, parts: Parts, words: Matrix | None) -> Matrix:
@@ -65,7 +113,7 @@ def _joined(numbers: Matrix, parts: Parts, words: Matrix | None) -> Matrix:
     return side_by_side(blocks if words is None else [*blocks, words])
 
 
-@dataclass
+@dataclass(kw_only=True)
 class VectorEncoder(Encoder):
     """One matrix of numbers, with the training mean in place of a missing one.
 
@@ -75,56 +123,64 @@ class VectorEncoder(Encoder):
 
     scale: bool = False
     unit_words: bool = False
+    means: Floats | None = None
+    deviations: Floats | None = None  # with `scale`
+    rarity: Floats | None = None  # with `unit_words` too
 
-    def _fit(self, parts: Parts) -> None:
-        n, numbers = len(parts.numbers), parts.numbers
-        if self.scale or not parts.complete:
-            moments = class_moments(numbers, np.zeros(n, np.intp), 1, parts.complete)
-            self.means_: Floats = moments.means[0]
-            deviations = np.sqrt(moments.variances[0])
+    def _fit(self, parts: Parts, weights: Weights) -> None:
+        n, numbers, words = len(parts.numbers), parts.numbers, parts.words
+        if self.scale or not parts.complete or weights is not None:
+            _, (self.means,), (variances,) = moments_by_group(
+                numbers, np.zeros(n, np.intp), 1, weights
+            )
             # A column that never varied in training tells nothing, whatever it holds later.
-            self.deviations_ = np.where(deviations > 0, deviations, np.inf)
+            self.deviations = (
+                np.where(variances > 0, np.sqrt(variances), np.inf) if self.scale else None
+            )
         else:
-            self.means_ = np.einsum("ij->j", numbers, dtype=float) / n
-        if parts.words is not None and self.scale and self.unit_words:
-            texts_with_word = np.bincount(parts.words.indices, minlength=parts.words.shape[1])
-            self.rarity_ = np.log((1 + n) / (1 + texts_with_word)) + 1
+            self.means = np.einsum("ij->j", numbers, dtype=float) / n
+        if words is not None and self.scale and self.unit_words:
+            weights = np.ones(n) if weights is None else weights
+            texts_with_word = weights @ (words != 0)
+            self.rarity = np.log((1 + weights.sum()) / (1 + texts_with_word)) + 1
 
     def _encode(self, parts: Parts) -> Matrix:
         numbers, words = parts.numbers, parts.words
         if not parts.complete:
-            numbers = np.where(np.isnan(numbers), self.means_, numbers)
+            numbers = np.where(np.isnan(numbers), np.asarray(self.means), numbers)
         if self.scale:
-            numbers = numbers - self.means_
-            numbers /= self.deviations_
+            numbers = numbers - self.means
+            numbers /= self.deviations
         if self.scale and words is not None:
             words = with_values(words, np.copysign(np.log1p(abs(words.data * 1.0)), words.data))
-            if self.unit_words:
-                words.data *= self.rarity_[words.indices]
+            if self.rarity is not None:
+                words.data *= self.rarity[words.indices]
                 lengths = np.sqrt(squared_norms(words)).clip(min=1e-300)
                 words.data /= np.repeat(lengths, np.diff(words.indptr))
         return _joined(numbers, parts, words)
 
 
-@dataclass
+@dataclass(kw_only=True)
 class CountEncoder(Encoder):
     """One matrix of counts. A missing number counts nothing."""
 
     def _encode(self, parts: Parts) -> Matrix:
         numbers = parts.numbers if parts.complete else np.nan_to_num(parts.numbers)
         if numbers.size and numbers.min() < 0:
-            name = self.schema_.feature_names()[int(numbers.min(axis=0).argmin())]
-            raise DataError(f"multinomial needs counts, but {quoted(name)} has a negative number")
+            name = self.feature_names()[int(numbers.min(axis=0).argmin())]
+            raise DataError(
+                f"Negative values in data: multinomial needs counts, unlike {quoted(name)}"
+            )
         return _joined(numbers, parts, checked_counts(parts.words))
 
 
 def checked_counts(words: Matrix | None) -> Matrix | None:
     if words is not None and words.data.min(initial=0) < 0:
-        raise DataError("a sparse matrix is read as counts, but this one has a negative number")
+        raise DataError("Negative values in data: a sparse matrix is read as counts")
     return words
 
 
-@dataclass
+@dataclass(kw_only=True)
 class PresenceEncoder(Encoder):
     """One matrix of 0 and 1: whether each number is above 0.
 
@@ -133,16 +189,18 @@ class PresenceEncoder(Encoder):
     """
 
     median_split: bool = False
+    thresholds: Floats = field(default_factory=lambda: np.zeros(0))
 
-    def _fit(self, parts: Parts) -> None:
-        self.thresholds_ = np.zeros(parts.numbers.shape[1])
+    def _fit(self, parts: Parts, weights: Weights) -> None:
+        self.thresholds = np.zeros(parts.numbers.shape[1])
         for position, column in enumerate(parts.numbers.T if self.median_split else []):
-            present = column[column == column]
-            if len(present) and not (present.min() == 0 and np.mean(present == 0) >= 1 / 3):
-                median = np.median(present)
+            known = column == column
+            values, codes = np.unique(column[known], return_inverse=True)
+            totals = np.bincount(codes, None if weights is None else weights[known]).cumsum()
+            if len(values) and not (values[0] == 0 and 3 * totals[0] >= totals[-1]):
+                middle = [totals.searchsorted(totals[-1] / 2, side) for side in ("left", "right")]
                 # Where the median is also the maximum, nothing would lie above it.
-                lower = present[present < present.max()]
-                self.thresholds_[position] = min(median, lower.max()) if len(lower) else median
+                self.thresholds[position] = min(values[middle].mean(), values[-2:][0])
 
     def _encode(self, parts: Parts) -> Matrix:
         words = parts.words
@@ -151,7 +209,7 @@ class PresenceEncoder(Encoder):
                 words = words.copy()
                 words.sum_duplicates()
             words = with_values(words, (words.data > 0).astype(float))
-        return _joined((parts.numbers > self.thresholds_).astype(float), parts, words)
+        return _joined((parts.numbers > self.thresholds).astype(float), parts, words)
 
 
 def dense_floats(X: Matrix) -> Floats:

@@ -8,19 +8,35 @@ from mllabs.features.schema import MatrixSchema, Parts, TableSchema, largest_cod
 from mllabs.support.arrays import as_csr, dense, is_sparse
 from mllabs.support.errors import DataError
 from mllabs.tables.examples import Features
-from mllabs.tables.frames import table_of_frame, table_of_rows
+from mllabs.tables.frames import cells_of, table_of_frame, table_of_rows, table_of_texts
 from mllabs.tables.table import Table
 
 Schema = TableSchema | MatrixSchema
 DIRECT_CODES = 256  # whole numbers below this serve as their own category codes
 
 
-def as_features(X: Any) -> tuple[Features, bool]:
-    """The rows, and whether X was a single example."""
+def as_features(X: Any, lone_column: bool = False, bare: bool = False) -> tuple[Features, bool]:
+    """The rows, and whether X was a single example.
+
+    For a model of a `lone_column`, a list of several texts is as many rows. If it was trained on
+    such a `bare` list, so is a list of one.
+    """
+    if type(X) is np.ndarray and X.ndim == 2 and X.dtype.kind in "biuf" and X.itemsize <= 8:
+        return X, False
     if isinstance(X, Table):
         return X, False
     if is_sparse(X):
         return as_csr(X.reshape(1, -1) if X.ndim == 1 else X), X.ndim == 1
+    is_text = lone_column and isinstance(X, str)
+    if hasattr(X, "columns"):
+        return table_of_frame(X), False
+    try:
+        rows = cells_of(X := [X] if is_text else X)
+    except ValueError:
+        raise DataError("the rows of X are not all of one length") from None
+    listed = lone_column and rows.ndim == 1 and (bare or len(rows) != 1)
+    if listed and any(isinstance(cell, str) for cell in rows):
+        return table_of_texts(rows), is_text
     if isinstance(X, dict) or (hasattr(X, "index") and hasattr(X, "to_dict") and X.ndim == 1):
         row = dict(X)  # one example with named cells
         table = table_of_rows(np.array([list(row.values())], object))
@@ -29,21 +45,17 @@ def as_features(X: Any) -> tuple[Features, bool]:
             for column, name in zip(table.columns, row, strict=True):
                 column.name = name
         return table, True
-    if hasattr(X, "columns"):
-        return table_of_frame(X), False
-    try:
-        rows = np.asarray(X)
-    except ValueError:
-        raise DataError("the rows of X are not all of one length") from None
-    if rows.ndim not in (1, 2) or rows.dtype.kind == "c":
-        raise DataError("X must be one example or a 2-D table of examples, with real numbers")
+    if rows.dtype.kind == "c":
+        raise DataError("Complex data not supported: X must hold real numbers")
+    if rows.ndim not in (1, 2):
+        raise DataError("X must be one example or a 2-D table of examples")
     if rows.dtype.kind in "biuf":
         rows = rows.astype(float) if rows.itemsize > 8 else rows
         return np.atleast_2d(rows), rows.ndim == 1
-    return table_of_rows(np.atleast_2d(np.asarray(X, object))), rows.ndim == 1
+    return table_of_rows(np.atleast_2d(rows)), rows.ndim == 1
 
 
-def fit_schema(X: Features, categorical: Any, flags_as_categories: bool) -> Schema:
+def fit_schema(X: Features, categorical: Any) -> Schema:
     """`categorical` marks columns of numbers as categories: True for all, a mask, or positions."""
     width, marks = X.shape[1], np.asarray(False if categorical is None else categorical)
     if marks.dtype == bool and marks.shape in ((), (width,)):
@@ -52,8 +64,7 @@ def fit_schema(X: Features, categorical: Any, flags_as_categories: bool) -> Sche
     if marks.dtype == bool or not all(position in range(width) for position in positions):
         raise DataError(f"`categorical` must list column positions from 0 to {width - 1}")
     if isinstance(X, Table):
-        flags = [j for j, column in enumerate(X.columns) if column.is_flag and flags_as_categories]
-        return TableSchema.fit(X, positions + flags)
+        return TableSchema.fit(X, positions)
     if not len(positions):
         return MatrixSchema("text" if is_sparse(X) else "numeric", width)
     X = dense(X)

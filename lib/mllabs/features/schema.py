@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from threading import Lock
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from mllabs.features.tokens import Bag, bag_of_words, used_columns
+from mllabs.kernels.parallel import over_blocks
 from mllabs.support import limits
 from mllabs.support.arrays import (
     Array,
@@ -18,6 +19,7 @@ from mllabs.support.arrays import (
     csr,
     dense,
     is_sparse,
+    row_range,
     side_by_side,
     with_values,
 )
@@ -37,7 +39,10 @@ class Parts(NamedTuple):
     codes: Ints  # (n, q), -1 where the category is missing or unseen
     sizes: list[int]  # how many codes each of those columns has
     words: Matrix | None = None  # (n, V) sparse counts
-    listed: bool = True  # every code is a category, even if no training row has it
+
+    def rows(self, block: slice) -> "Parts":
+        words = None if self.words is None else row_range(self.words, block)
+        return Parts(self.numbers[block], self.complete, self.codes[block], self.sizes, words)
 
 
 @dataclass
@@ -46,12 +51,14 @@ class Field:
     kind: str  # "numeric", "categorical", "text", or "date" for one that no model uses
     values: list[str]  # the categories, or the vocabulary
     open_ended: bool = False  # most training rows had a category of their own, as with names
+    tokenizer: str = "shapes"  # which of TOKENIZERS cuts a text into words
 
 
 @dataclass
 class TableSchema:
     fields: list[Field]
     named: bool
+    bare: bool = False  # training had a plain list of texts, so such a list is many rows
 
     @classmethod
     def fit(cls, table: Table, categorical: Sequence[int] = ()) -> "TableSchema":
@@ -68,7 +75,7 @@ class TableSchema:
             field.open_ended = field.kind == "categorical" and len(field.values) > max(
                 len(table) / 2, 8
             )
-        return cls(fields, table.named)
+        return cls(fields, table.named, table.bare)
 
     @property
     def width(self) -> int:
@@ -84,7 +91,7 @@ class TableSchema:
         # A fold may well hold the only rows of its categories, so only a whole table is judged.
         if table.rows is None and (codes < 0).any():
             self.check_categories(table)
-        bags = [_word_counts(table, c, field.values) for field, c in pairs if field.kind == "text"]
+        bags = [_word_counts(table, c, field) for field, c in pairs if field.kind == "text"]
         sizes = [len(field.values) for field, _ in coded]
         words = side_by_side(bags) if bags else None
         return Parts(numbers, is_complete(numbers), codes.T, sizes, words)
@@ -117,19 +124,11 @@ class TableSchema:
         for remark in remarks if from_file or len(table) > 1 else []:
             note(f"{path}: {remark}")
 
-    def feature_names(self) -> list[str]:
-        """One name for each number, then each category, then each word."""
-        forms = {"categorical": "{}={}", "text": "{}:{}"}
-        names = [field.name for field in self.fields if field.kind == "numeric"]
-        for kind, form in forms.items():
-            names += [
-                form.format(f.name, v) for f in self.fields if f.kind == kind for v in f.values
-            ]
-        return names
+    def matches_by_name(self, X: object) -> bool:
+        return self.named and isinstance(X, Table) and X.named
 
     def _columns(self, table: Table) -> list[Column]:
-        if not (self.named and table.named):
-            _check_width(len(table.columns), self.width)
+        if not self.matches_by_name(table):
             return table.columns
         found = table.find([field.name for field in self.fields])
         if None in found:
@@ -145,8 +144,14 @@ class MatrixSchema:
     width: int
     size: int = 0
 
+    @property
+    def fields(self) -> list[Field]:
+        names = list(map(numbered_name, range(self.width)))
+        if self.kind == "text":
+            return [Field("", "text", names)]
+        return [Field(name, self.kind, list(map(str, range(self.size)))) for name in names]
+
     def read(self, X: Matrix) -> Parts:
-        _check_width(X.shape[1], self.width)
         nothing = np.empty((X.shape[0], 0), np.int32)
         if self.kind == "text":
             X = X if is_sparse(X) else csr(X)
@@ -158,13 +163,7 @@ class MatrixSchema:
             return Parts(X, is_complete(X), nothing, [])
         if X.dtype.kind not in "iu" or X.dtype == np.uint64 or largest_code(X) >= self.size:
             X = np.where(np.isin(X, np.arange(self.size)), X, np.intp(-1)).astype(np.intp)
-        return Parts(nothing, True, X, [self.size] * self.width, listed=False)
-
-    def feature_names(self) -> list[str]:
-        names = [numbered_name(position) for position in range(self.width)]
-        if self.kind == "categorical":
-            return [f"{name}={code}" for name in names for code in range(self.size)]
-        return names
+        return Parts(nothing, True, X, [self.size] * self.width)
 
 
 def largest_code(X: Ints) -> int:
@@ -178,17 +177,15 @@ def is_complete(X: Array) -> bool:
     if X.dtype.kind != "f":
         return True
     cells = X.ravel("K")
-    with np.errstate(all="ignore"):
-        if float(np.einsum("i,i", cells, cells)) <= limits.MAGNITUDE**2:
-            return True
+
+    def sum_of_squares(part: slice) -> float:
+        return float(np.einsum("i,i", cells[part], cells[part]))
+
+    if sum(over_blocks(sum_of_squares, len(cells), 1, 2**20)) <= limits.MAGNITUDE**2:
+        return True
     if float(np.fmax.reduce(abs(cells), initial=0)) > limits.MAGNITUDE:
         raise DataError(f"X holds an infinite number, or one beyond ±{limits.MAGNITUDE:g}")
     return not np.isnan(cells).any()
-
-
-def _check_width(found: int, fitted: int) -> None:
-    if found != fitted:
-        raise DataError(f"these rows have {found} features, but the model was trained on {fitted}")
 
 
 def _training_kind(table: Table, column: Column) -> str:
@@ -205,7 +202,7 @@ def _training_kind(table: Table, column: Column) -> str:
 
 def _training_values(table: Table, column: Column, kind: str) -> list[str]:
     if kind == "text":
-        bag = _bag(column)
+        bag = _bag(column, Field.tokenizer)
         rows = np.unique(table.select(column.written.codes))
         return [bag.words[position] for position in used_columns(bag.counts[rows])]
     if kind != "categorical":
@@ -220,22 +217,22 @@ def _codes_among(coded: Coded, values: list[str]) -> Ints:
     return coded.recoded(values, positions_among(coded.values, values)).codes
 
 
-_bags: "WeakKeyDictionary[Column, Bag]" = WeakKeyDictionary()
+_bags: "WeakKeyDictionary[Column, dict[str, Bag]]" = WeakKeyDictionary()
 _counting = Lock()
 
 
-def _bag(column: Column) -> Bag:
+def _bag(column: Column, tokenizer: str) -> Bag:
     """Tokens of each distinct text, counted once for all folds. The last row is the missing one."""
     with _counting:
-        if column not in _bags:
-            _bags[column] = bag_of_words([*column.written.values, ""])
-        return _bags[column]
+        if tokenizer not in (bags := _bags.setdefault(column, {})):
+            bags[tokenizer] = bag_of_words([*column.written.values, ""], tokenizer)
+        return bags[tokenizer]
 
 
-def _word_counts(table: Table, column: Column, vocabulary: list[str]) -> Any:
-    bag, position = _bag(column), {word: j for j, word in enumerate(vocabulary)}
+def _word_counts(table: Table, column: Column, field: Field) -> Matrix:
+    bag, position = _bag(column, field.tokenizer), {word: j for j, word in enumerate(field.values)}
     counts = bag.counts[table.select(column.written.codes)].tocoo()
     columns = np.array([position.get(word, -1) for word in bag.words], np.int32)[counts.col]
     known = columns >= 0
     cells = counts.data[known], (counts.row[known], columns[known])
-    return csr(cells, shape=(len(table), len(vocabulary)))
+    return csr(cells, shape=(len(table), len(field.values)))

@@ -25,6 +25,10 @@ def tokenize(text: str) -> list[str]:
     return _TOKEN.findall(text.casefold().translate(_DIGITS_TO_ZERO))
 
 
+# A saved model names its tokenizer, so another way to cut text needs another name.
+TOKENIZERS = {"shapes": tokenize}
+
+
 class Bag(NamedTuple):
     """counts[i, j] is how often text i has words[j]. The words are sorted."""
 
@@ -51,8 +55,8 @@ def count_tokens(texts: Sequence[Iterable[str]]) -> Bag:
     return Bag(counts, words)
 
 
-def bag_of_words(texts: Sequence[str]) -> Bag:
-    return count_tokens([tokenize(text) for text in texts])
+def bag_of_words(texts: Sequence[str], tokenizer: str = "shapes") -> Bag:
+    return count_tokens(list(map(TOKENIZERS[tokenizer], texts)))
 
 
 def used_columns(counts: Matrix) -> list[int]:

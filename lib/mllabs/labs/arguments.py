@@ -9,13 +9,13 @@ from mllabs.support.errors import UsageError, quoted
 from mllabs.tables.spelling import PLAIN_NUMBER
 
 
-def check_count(arguments: Sequence[str], *allowed: int) -> None:
+def check_argument_count(arguments: Sequence[str], *allowed: int) -> None:
     if len(arguments) not in allowed:
         raise UsageError("incorrect number of arguments")
 
 
 def dataset_and_rest(arguments: Sequence[str]) -> tuple[str, Sequence[str]]:
-    check_count(arguments[:1], 1)
+    check_argument_count(arguments[:1], 1)
     return dataset_name(arguments[0]), arguments[1:]
 
 

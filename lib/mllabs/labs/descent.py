@@ -2,16 +2,17 @@
 
 import warnings
 from pathlib import Path
+from typing import Any
 
+import autograd.numpy as anp
 import numpy as np
-from autograd import grad
+from autograd import elementwise_grad, grad
 
 from mllabs.evaluation.step_timing import step_seconds, steps_agree
-from mllabs.labs.arguments import check_count
+from mllabs.labs.arguments import check_argument_count
 from mllabs.labs.lab import Options, Result
-from mllabs.models import calculus
 from mllabs.models.descent import descend
-from mllabs.reports import pictures
+from mllabs.reports import descent_plots
 from mllabs.reports.console import paragraphs, table
 from mllabs.reports.files import json_bytes
 from mllabs.support.arrays import Floats
@@ -27,14 +28,40 @@ MAX_STEPS = 300
 STEP_SIZE = 100_000
 
 
+# autograd's numpy lets `grad` differentiate these.
+def f(x: Any) -> Any:
+    """exp(x²) sin x + ln(x + 1) / (x² + 1)"""
+    return anp.exp(x**2) * anp.sin(x) + anp.log(x + 1) / (x**2 + 1)
+
+
+def df_manual(x: Any) -> Any:
+    """The product rule on the first term and the quotient rule on the second.
+
+    >>> float(df_manual(0.0))
+    2.0
+    """
+    product = anp.exp(x**2) * (2 * x * anp.sin(x) + anp.cos(x))
+    quotient = ((x**2 + 1) / (x + 1) - 2 * x * anp.log(x + 1)) / (x**2 + 1) ** 2
+    return product + quotient
+
+
+def df_autograd(x: Any) -> Any:
+    return elementwise_grad(f)(anp.array(x, float))
+
+
+def diy_function(w: Any) -> Any:
+    """A bowl with ripples, and so with several minima: Σ log cosh w + cos 3w."""
+    return anp.sum(anp.log(anp.cosh(w)) + anp.cos(3 * w))
+
+
 def derivative_picture() -> bytes:
     x = np.linspace(*INTERVAL, 600)
-    curves = calculus.f(x), calculus.df_manual(x), calculus.df_autograd(x)
-    return pictures.descent_plots.derivative_plot(x, *curves)
+    curves = f(x), df_manual(x), df_autograd(x)
+    return descent_plots.derivative_plot(x, *curves)
 
 
 def run(arguments: list[str], options: Options) -> Result:
-    check_count(arguments, 0)
+    check_argument_count(arguments, 0)
     looped, vectorized = step_seconds(5, STEP_SIZE, options.seed)
     verdict = "agree" if steps_agree(20, 100, options.seed) else "DIFFER"
     steps = (
@@ -43,14 +70,14 @@ def run(arguments: list[str], options: Options) -> Result:
         f"{vectorized * 1e3:.3f} ms: {looped / vectorized:.0f} times faster."
     )
     x = np.linspace(*INTERVAL, 10)
-    derivatives = {"x": x, "manual": calculus.df_manual(x), "autograd": calculus.df_autograd(x)}
+    derivatives = {"x": x, "manual": df_manual(x), "autograd": df_autograd(x)}
     rows = [
         [f"{at:g}", f"{a:.12g}", f"{b:.12g}"]
         for at, a, b in zip(*derivatives.values(), strict=True)
     ]
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", Note)  # the table says which runs converge
-        gradient, start = grad(calculus.diy_function), np.array([START])
+        gradient, start = grad(diy_function), np.array([START])
         paths = {
             rate: descend(gradient, start, rate, TOLERANCE, MAX_STEPS) for rate in LEARNING_RATES
         }
@@ -74,9 +101,7 @@ def run(arguments: list[str], options: Options) -> Result:
     folder = Path("output", "descent")
     animation = {
         folder / "derivative.png": derivative_picture,
-        folder / "descent.gif": lambda: pictures.descent_plots.descent_animation(
-            calculus.diy_function, paths
-        ),
+        folder / "descent.gif": lambda: descent_plots.descent_animation(diy_function, paths),
     }
     record = {"derivative": derivatives, "descent": runs}
     return Result(text, {folder / "descent.json": json_bytes(record, 1)}, animation)
@@ -88,5 +113,5 @@ def _outcome(rate: float, path: Floats) -> dict[str, object]:
         "steps": len(path) - 1,
         "converged": bool(np.linalg.norm(path[-1] - path[-2]) < TOLERANCE),
         "w": float(path[-1, 0]),
-        "f": float(calculus.diy_function(path[-1])),
+        "f": float(diy_function(path[-1])),
     }

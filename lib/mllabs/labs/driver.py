@@ -5,10 +5,10 @@ from importlib import import_module
 from typing import Any
 
 from mllabs.labs.lab import Options, Result
-from mllabs.reports.files import write_files
 from mllabs.support.command import run_command
 from mllabs.support.errors import UsageError, note, quoted
 from mllabs.support.optional import advice
+from mllabs.support.writing import write_files
 
 LABS = "NB", "LR", "spam", "knn", "news", "kmeans", "gmm", "sms", "softmax", "descent"
 

@@ -1,18 +1,19 @@
 """A Gaussian mixture from the homework's five prescribed starts."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from mllabs.labs.arguments import check_count
+from mllabs.estimators.mixture import GaussianMixture
+from mllabs.labs.arguments import check_argument_count
 from mllabs.labs.kmeans import load_points, spelled_point
 from mllabs.labs.lab import Options, Result
-from mllabs.models.em import Components
-from mllabs.models.mixture import GaussianMixture
-from mllabs.reports import pictures
+from mllabs.models.mixture import Mixture
 from mllabs.reports.console import paragraphs, table
+from mllabs.reports.data_plots import ClusterPanel, cluster_plot
 from mllabs.reports.files import json_bytes
 from mllabs.support.arrays import Floats
 
@@ -26,17 +27,17 @@ ITERATIONS = 100
 
 
 def load(arguments: list[str], options: Options) -> Floats:
-    check_count(arguments, 0, 1)
+    check_argument_count(arguments, 0, 1)
     (X,) = load_points(arguments or ["blob"], options, COMPONENTS).values()
     return X
 
 
-def course_start(seed: int, k: int, width: int) -> Components:
+def course_start(seed: int, k: int, width: int) -> Mixture:
     """Equal weights. Each component draws its mean, then an A for the covariance A Aᵀ."""
     rng = np.random.RandomState(seed)
     draws = [(rng.normal(0, 0.5, width), rng.normal(0, 0.5, (width, width))) for _ in range(k)]
     means, roots = (np.array(part) for part in zip(*draws, strict=True))
-    return Components(np.full(k, 1 / k), means, roots @ roots.swapaxes(1, 2))
+    return Mixture(np.full(k, 1 / k), means, roots @ roots.swapaxes(1, 2), means[:, :0])
 
 
 def course_fit(X: Floats, k: int, seed: int) -> GaussianMixture:
@@ -54,46 +55,28 @@ def answer(fits: Sequence[tuple[Floats, Floats]]) -> dict[str, Any]:
 
 def run(arguments: list[str], options: Options) -> Result:
     X = load(arguments, options)
-    models = [course_fit(X, COMPONENTS, seed) for seed in SEEDS]
+    fits = [course_fit(X, COMPONENTS, seed).learned for seed in SEEDS]
     rows = [
-        [seed, m.log_likelihood_, " ".join(f"{w:.3f}" for w in m.weights_)]
-        for seed, m in enumerate(models)
+        [seed, fit.log_likelihood, " ".join(f"{w:.3f}" for w in fit.weights)]
+        for seed, fit in enumerate(fits)
     ]
     text = table(["seed", "mean log-likelihood", "weights"], rows)
     if options.trace:
+        starts = [course_start(seed, COMPONENTS, X.shape[1]) for seed in SEEDS]
         steps = [
-            [
-                seed,
-                k + 1,
-                *(spelled_point(part[k]) for part in (*m.start[1:3], m.means_, m.covariances_)),
-            ]
-            for seed, m in enumerate(models)
+            [seed, k + 1, *(spelled_point(part[k]) for part in (*start[1:3], *fit[1:3]))]
+            for seed, (start, fit) in enumerate(zip(starts, fits, strict=True))
             for k in range(COMPONENTS)
         ]
-        header = [
-            "seed",
-            "component",
-            "first mean",
-            "first covariance",
-            "last mean",
-            "last covariance",
-        ]
-        text = paragraphs(table(header, steps, -1), text)
-
-    def draw() -> bytes:
-        plots = pictures.data_plots
-        panels = [
-            plots.ClusterPanel(
-                f"seed {seed}: log-likelihood {m.log_likelihood_:.3f}",
-                X,
-                m.labels_,
-                m.means_,
-                m.covariances_,
-            )
-            for seed, m in enumerate(models)
-        ]
-        return plots.cluster_plot(panels, "Gaussian mixtures")
-
-    content = answer([(model.means_, model.covariances_) for model in models])
+        parts = [f"{when} {what}" for when in ("first", "last") for what in ("mean", "covariance")]
+        text = paragraphs(table(["seed", "component", *parts], steps, -1), text)
+    titles = [
+        f"seed {seed}: log-likelihood {log_likelihood:.3f}" for seed, log_likelihood, _ in rows
+    ]
+    panels = [
+        ClusterPanel(t, X, fit.labels, *fit[1:3]) for t, fit in zip(titles, fits, strict=True)
+    ]
+    content = answer([(fit.means, fit.covariances) for fit in fits])
+    draw = partial(cluster_plot, panels, "Gaussian mixtures")
     picture = Path("output", "gmm", "ellipses.png")
     return Result(text, {Path("gmm.json"): json_bytes(content)}, extra_pictures={picture: draw})

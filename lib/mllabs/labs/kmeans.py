@@ -2,17 +2,18 @@
 
 import random
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from mllabs.estimators.clusterer import check_enough_points
+from mllabs.estimators.kmeans import KMeans
 from mllabs.labs.arguments import dataset_name, input_file
 from mllabs.labs.lab import Options, Result
 from mllabs.labs.stand_ins import note_stand_ins
-from mllabs.models.clusterer import check_enough_points
-from mllabs.models.kmeans import KMeans
 from mllabs.parsers.points import read_points
-from mllabs.reports import pictures
 from mllabs.reports.console import paragraphs, table
+from mllabs.reports.data_plots import ClusterPanel, cluster_plot
 from mllabs.reports.files import json_bytes
 from mllabs.support.arrays import Floats, Ints
 from mllabs.support.errors import DataError, FileError
@@ -64,34 +65,23 @@ def answer(
 
 def run(arguments: list[str], options: Options) -> Result:
     runs = load(arguments, options)
-    models = {key: KMeans(k, start=course_start(X, k)).fit(X) for key, (X, k) in runs.items()}
-    content = answer(runs, lambda key: (models[key].centers_, models[key].labels_))
-    rows = [
-        [
-            key,
-            m.iterations_,
-            m.distortion_,
-            " ".join(str(len(p)) for p in content["clusters"][key].values()),
-        ]
-        for key, m in models.items()
-    ]
+    starts = {key: course_start(X, k) for key, (X, k) in runs.items()}
+    fits = {key: KMeans(k, start=starts[key]).fit(X).learned for key, (X, k) in runs.items()}
+    content = answer(runs, lambda key: (fits[key].centers, fits[key].labels))
+    sizes = {
+        key: " ".join(str(len(p)) for p in c.values()) for key, c in content["clusters"].items()
+    }
+    rows = [[key, fit.iterations, fit.distortion, sizes[key]] for key, fit in fits.items()]
     text = table(["run", "iterations", "distortion J", "cluster sizes"], rows)
     if options.trace:
         steps = [
             [key, number, spelled_point(start), spelled_point(end)]
-            for key, model in models.items()
-            for number, (start, end) in enumerate(zip(model.start, model.centers_, strict=True), 1)
+            for key, fit in fits.items()
+            for number, (start, end) in enumerate(zip(starts[key], fit.centers, strict=True), 1)
         ]
         text = paragraphs(table(["run", "cluster", "first centre", "last centre"], steps, -1), text)
-
-    def draw() -> bytes:
-        plots = pictures.data_plots
-        panels = [
-            plots.ClusterPanel(key, runs[key][0], m.labels_, m.centers_)
-            for key, m in models.items()
-        ]
-        return plots.cluster_plot(panels, "k-means")
-
+    panels = [ClusterPanel(key, runs[key][0], fit.labels, fit.centers) for key, fit in fits.items()]
+    draw = partial(cluster_plot, panels, "k-means")
     picture = Path("output", "kmeans", "clusters.png")
     return Result(text, {Path("kmeans.json"): json_bytes(content)}, extra_pictures={picture: draw})
 

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
+from mllabs.estimators.neighbors import NearestNeighbors
 from mllabs.evaluation.learning_curve import learning_curve
 from mllabs.labs.arguments import dataset_and_rest, positive_integer
 from mllabs.labs.lab import Options, Result
 from mllabs.labs.task import Task, classification_result, matrix_task
-from mllabs.models.neighbors import NearestNeighbors
-from mllabs.reports import pictures
+from mllabs.reports import classifier_plots
 from mllabs.reports.console import paragraphs, table
 from mllabs.reports.files import json_bytes
 from mllabs.support.errors import UsageError
@@ -16,6 +16,11 @@ USAGE = """\
 Usage: python3 run_knn.py dataset [n ...]
   dataset - base name of a .mat file in the input/ folder
   n - numbers of training rows for the learning curve"""
+
+
+def lab_model() -> NearestNeighbors:
+    """The handout allows no library's search, and a tie goes to the lowest training index."""
+    return NearestNeighbors(tree=False, share_ties=False)
 
 
 def load(arguments: list[str], options: Options) -> tuple[Task, list[int]]:
@@ -29,7 +34,7 @@ def load(arguments: list[str], options: Options) -> tuple[Task, list[int]]:
 
 def run(arguments: list[str], options: Options) -> Result:
     task, sizes = load(arguments, options)
-    model = task.trained(NearestNeighbors(tree=False))
+    model = task.trained(lab_model())
     path = Path("output", "knn", f"{task.name}.labels")
     trace = _trace(model, task) if options.trace else ""
     result = classification_result(
@@ -49,7 +54,7 @@ def run(arguments: list[str], options: Options) -> Result:
 
     def draw() -> bytes:
         title = f"Learning curve of the nearest neighbour on {task.name}"
-        return pictures.classifier_plots.learning_curve_plot(sizes, errors, title)
+        return classifier_plots.learning_curve_plot(sizes, errors, title)
 
     return result._replace(
         text=paragraphs(

@@ -1,10 +1,10 @@
 """What a lab takes and gives. A lab module has a `USAGE` and a `run(arguments, options)`."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from mllabs.reports.pictures import Picture
+Picture = Callable[[], bytes]  # drawn only once it is wanted
 
 
 class Options(NamedTuple):

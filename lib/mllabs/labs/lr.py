@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from mllabs.labs.arguments import check_count, dataset_name, positive_number
+from mllabs.estimators.linear import LogisticRegression
+from mllabs.labs.arguments import check_argument_count, dataset_name, positive_number
 from mllabs.labs.lab import Options, Result
 from mllabs.labs.task import Task, classification_result, table_task
-from mllabs.models.logistic import LogisticRegression
-from mllabs.reports import pictures
+from mllabs.reports import classifier_plots
 from mllabs.reports.traces import logistic_trace
 
 USAGE = """\
@@ -16,7 +16,7 @@ Usage: python3 run_LR.py dataset alpha
 
 
 def load(arguments: list[str], options: Options) -> tuple[Task, LogisticRegression]:
-    check_count(arguments, 2)
+    check_argument_count(arguments, 2)
     name, rate = dataset_name(arguments[0]), positive_number(arguments[1], "alpha")
     final_run = not options.handout  # the handout's check keeps the file's order and units
     model = LogisticRegression(rate, shuffle=final_run, scale=final_run, seed=options.seed)
@@ -36,7 +36,7 @@ def run(arguments: list[str], options: Options) -> Result:
             task.training.labels.codes,
             f"Logistic regression on {task.name}",
         )
-        return pictures.classifier_plots.pca_plot(model, X, y, task.classes, title)
+        return classifier_plots.pca_plot(model, X, y, task.classes, title)
 
     pca = path.with_name(f"{task.name}_pca.png")
     return result._replace(extra_pictures={**result.extra_pictures, pca: draw})

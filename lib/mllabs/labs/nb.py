@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
-from mllabs.labs.arguments import check_count, dataset_name
+from mllabs.estimators.naive_bayes import NaiveBayes
+from mllabs.labs.arguments import check_argument_count, dataset_name
 from mllabs.labs.lab import Options, Result
 from mllabs.labs.task import Task, classification_result, table_task
-from mllabs.models.naive_bayes import NaiveBayes
 from mllabs.reports.console import paragraphs
+from mllabs.reports.traces import naive_bayes_trace, score_trace
 
 USAGE = """\
 Usage: python3 run_NB.py dataset
@@ -14,7 +15,7 @@ Usage: python3 run_NB.py dataset
 
 
 def load(arguments: list[str], options: Options) -> Task:
-    check_count(arguments, 1)
+    check_argument_count(arguments, 1)
     return table_task(dataset_name(arguments[0]), options.input, ".arff", ".csv")
 
 
@@ -23,8 +24,6 @@ def run(arguments: list[str], options: Options) -> Result:
     model = task.trained(NaiveBayes())
     trace = ""
     if options.trace:
-        from mllabs.reports.traces import naive_bayes_trace, score_trace
-
         scores = score_trace(model.scores(task.test.X), task.spelled(model.classes_))
         trace = paragraphs(naive_bayes_trace(model, task.classes), scores)
     path = Path("outputNB", f"{task.name}.labels")

@@ -4,10 +4,11 @@ from pathlib import Path
 
 import numpy as np
 
-from mllabs.labs.arguments import check_count, dataset_name, input_file
+from mllabs.estimators.naive_bayes import BernoulliNaiveBayes
+from mllabs.labs.arguments import check_argument_count, dataset_name, input_file
 from mllabs.labs.lab import Options, Result
 from mllabs.labs.task import Task, classification_result, matrix_task
-from mllabs.models.bernoulli import BernoulliNaiveBayes
+from mllabs.models.bernoulli import affine_weights
 from mllabs.parsers.matlab.reader import read_groups, read_words
 from mllabs.reports.console import paragraphs, table
 from mllabs.reports.files import json_bytes
@@ -25,7 +26,7 @@ LISTED_WORDS = 20
 
 
 def load(arguments: list[str], options: Options) -> Task:
-    check_count(arguments, 1, 3)
+    check_argument_count(arguments, 1, 3)
     task = matrix_task(dataset_name(arguments[0]), options.input)
     if len(arguments) == 1:
         return task
@@ -66,7 +67,7 @@ def run(arguments: list[str], options: Options) -> Result:
         return result._replace(text=text)
 
     words = read_words(input_file(options.input, arguments[0], ".vocab"), task.training.X.shape[1])
-    bias, weights = model.affine_weights()
+    bias, weights = affine_weights(model.log_prior(), *model.coins())
     lists = []
     for title, sign in ("largest", -1), ("smallest", 1):
         # Weights that are equal on paper are listed in vocabulary order.

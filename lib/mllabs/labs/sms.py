@@ -7,17 +7,22 @@ from typing import Any
 import numpy as np
 
 from mllabs.evaluation import text_selection as selection
-from mllabs.evaluation.metrics import accuracy, area_under_roc, class_scores, confusion_matrix
+from mllabs.evaluation.metrics import (
+    accuracy,
+    area_under_roc,
+    confusion_matrix,
+    precision_recall_f1,
+)
 from mllabs.evaluation.splits import stratified_folds, stratified_split
 from mllabs.evaluation.summary import STATISTICS, summarize
 from mllabs.evaluation.validation import Predictions, predictions
-from mllabs.features.moments import class_sums
 from mllabs.features.normalizing import STOP_WORDS
 from mllabs.features.tokens import Bag, bag_of_words
-from mllabs.labs.arguments import check_count, dataset_name, input_file
-from mllabs.labs.lab import Options, Result
+from mllabs.kernels.sums import sums_by_group
+from mllabs.labs.arguments import check_argument_count, dataset_name, input_file
+from mllabs.labs.lab import Options, Picture, Result
 from mllabs.parsers.messages import Messages, read_messages
-from mllabs.reports import pictures
+from mllabs.reports import classifier_plots, data_plots
 from mllabs.reports.console import classification_report, paragraphs, table
 from mllabs.reports.files import json_bytes, labels_bytes
 from mllabs.support.arrays import Ints
@@ -32,7 +37,7 @@ SETTING_HEADER = ["normalization", "stop words", "model", "alpha", "cross-valida
 
 
 def run(arguments: list[str], options: Options) -> Result:
-    check_count(arguments, 1)
+    check_argument_count(arguments, 1)
     name = dataset_name(arguments[0])
     messages = read_messages(input_file(options.input, name, ".tsv", ".csv", "", ".txt"))
     y, bag = messages.labels, bag_of_words(messages.texts)
@@ -70,13 +75,13 @@ def run(arguments: list[str], options: Options) -> Result:
     def path(ending: str) -> Path:
         return Path("output", "sms", name + ending)
 
-    plots: dict[Path, pictures.Picture] = {
-        path("_classes.png"): lambda: pictures.data_plots.class_bar_plot(
+    plots: dict[Path, Picture] = {
+        path("_classes.png"): lambda: data_plots.class_bar_plot(
             messages.classes, np.bincount(y).tolist(), f"Classes of {name}"
         ),
         path("_cloud_negative.png"): partial(_cloud, messages, bag, 0),
         path("_cloud_positive.png"): partial(_cloud, messages, bag, 1),
-        path("_roc.png"): lambda: pictures.classifier_plots.roc_plot(
+        path("_roc.png"): lambda: classifier_plots.roc_plot(
             y[test],
             outcomes[best].probabilities,
             {1: messages.classes[1]},
@@ -84,7 +89,7 @@ def run(arguments: list[str], options: Options) -> Result:
         ),
     }
     confusion = {
-        path("_confusion.png"): lambda: pictures.classifier_plots.confusion_plot(
+        path("_confusion.png"): lambda: classifier_plots.confusion_plot(
             measures[best]["confusion"], messages.classes[::-1], f"Naive Bayes on {name}"
         )
     }
@@ -96,7 +101,9 @@ def run(arguments: list[str], options: Options) -> Result:
 
 def _measures(actual: Ints, outcome: Predictions) -> dict[str, Any]:
     confusion = confusion_matrix(1 - actual, 1 - outcome.labels, 2)  # spam first
-    scores = {name: float(values[0]) for name, values in class_scores(confusion)._asdict().items()}
+    scores = {
+        name: float(values[0]) for name, values in precision_recall_f1(confusion)._asdict().items()
+    }
     area = area_under_roc(actual == 1, outcome.probabilities[:, 1])
     return scores | {"accuracy": accuracy(confusion), "auc": area, "confusion": confusion}
 
@@ -149,10 +156,10 @@ def _summary(messages: Messages, bag: Bag) -> str:
 
 
 def _cloud(messages: Messages, bag: Bag, code: int) -> bytes:
-    totals = class_sums(bag.counts, messages.labels, 2)[code].tolist()
+    totals = sums_by_group(bag.counts, messages.labels, 2)[code].tolist()
     counts = {
         word: count
         for word, count in zip(bag.words, totals, strict=True)
         if count and word.isalpha() and len(word) > 1 and word not in STOP_WORDS
     }
-    return pictures.data_plots.word_cloud_plot(counts, f"Words of class {messages.classes[code]}")
+    return data_plots.word_cloud_plot(counts, f"Words of class {messages.classes[code]}")

@@ -7,17 +7,17 @@ from typing import Any
 
 import numpy as np
 
+from mllabs.estimators.linear import SoftmaxRegression
 from mllabs.evaluation.metrics import accuracy, confusion_matrix
 from mllabs.evaluation.softmax_grid import grid_accuracies, handout_grid
 from mllabs.evaluation.splits import stratified_folds, stratified_split
 from mllabs.evaluation.summary import REDUNDANT_CORRELATION, STATISTICS, redundant_pairs, summarize
 from mllabs.features.encoders import VectorEncoder
-from mllabs.labs.arguments import check_count, dataset_name, input_file
+from mllabs.labs.arguments import check_argument_count, dataset_name, input_file
 from mllabs.labs.lab import Options, Result
 from mllabs.labs.task import Task, classification_result
-from mllabs.models.softmax import SoftmaxRegression
 from mllabs.parsers.formats import read_table
-from mllabs.reports import pictures
+from mllabs.reports import classifier_plots, data_plots
 from mllabs.reports.console import classification_report, paragraphs, table
 from mllabs.reports.files import json_bytes
 from mllabs.reports.traces import cost_trace, weight_trace
@@ -34,7 +34,7 @@ FOLDS = 5
 
 
 def run(arguments: list[str], options: Options) -> Result:
-    check_count(arguments, 1)
+    check_argument_count(arguments, 1)
     name = dataset_name(arguments[0])
     examples, _ = training_examples(read_table(input_file(options.input, name, ".csv")))
     training_rows, test_rows = stratified_split(examples.labels.codes, TEST_SHARE, options.seed)
@@ -64,8 +64,8 @@ def run(arguments: list[str], options: Options) -> Result:
         task, models[best].predictAll(task.test.X), path, "Softmax regression"
     )
     plots = {
-        path.with_name(f"{name}_early_stopping.png"): lambda: (
-            pictures.classifier_plots.early_stopping_plot(models["early_stopping"])
+        path.with_name(f"{name}_early_stopping.png"): lambda: classifier_plots.early_stopping_plot(
+            models["early_stopping"].learned
         )
     }
     summary = ""
@@ -78,7 +78,7 @@ def run(arguments: list[str], options: Options) -> Result:
         summary = paragraphs(
             table(["feature", *STATISTICS], rows), _redundancy(numeric[training_rows])
         )
-        plots[path.with_name(f"{name}_pairs.png")] = lambda: pictures.data_plots.pair_plot(
+        plots[path.with_name(f"{name}_pairs.png")] = lambda: data_plots.pair_plot(
             X, numeric.names, y, task.classes, f"Pairs of features in {name}"
         )
     return result._replace(
@@ -145,10 +145,12 @@ def _test(
         if epochs < model.epochs
         else f"Did not converge within {epochs} epochs"
     )
-    lines.append(f"{ending}, keeping epoch {model.best_epoch_}" if model.early_stopping else ending)
+    lines.append(
+        f"{ending}, keeping epoch {model.learned.best_epoch}" if model.early_stopping else ending
+    )
     trace = ""
     if options.trace:
-        weights = weight_trace(model.theta_, model.encoder_.schema_.feature_names(), task.classes)
+        weights = weight_trace(model.theta_, model.encoder_.feature_names(), task.classes)
         trace = paragraphs(cost_trace(model.costs_), weights)
     return paragraphs(trace, "\n".join([*lines, classification_report(confusion, task.classes)]))
 

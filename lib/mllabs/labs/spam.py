@@ -4,12 +4,13 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
+from mllabs.estimators.naive_bayes import MultinomialNaiveBayes
 from mllabs.evaluation.metrics import accuracy, confusion_matrix
 from mllabs.labs.arguments import dataset_and_rest, input_file, positive_number
 from mllabs.labs.lab import Options, Result
-from mllabs.models.multinomial import MultinomialNaiveBayes
+from mllabs.models.multinomial import log_probabilities
 from mllabs.parsers import enron
-from mllabs.reports import pictures
+from mllabs.reports import classifier_plots
 from mllabs.reports.console import classification_report, paragraphs, table
 from mllabs.reports.files import json_bytes
 from mllabs.reports.traces import prior_trace, score_trace
@@ -22,11 +23,11 @@ Usage: python3 run_spam.py dataset [alpha ...]
   alpha - smoothing values to try; with none there is no smoothing"""
 
 CLASSES = ["ham", "spam"]
-SPAM_FIRST = [1, 0]  # a tie goes to the model's first class, and the handout gives it to spam
+SPAM_FIRST = [1, 0]  # the handout gives a tie to spam
 TRACED_WORDS = 20
 
 
-def load(arguments: list[str], options: Options) -> tuple[list[enron.Split], list[float]]:
+def load(arguments: list[str], options: Options) -> tuple[list[enron.Mails], list[float]]:
     """The three splits, and the smoothings to try."""
     name, rest = dataset_and_rest(arguments)
     smoothings = [positive_number(text, "alpha") for text in rest]
@@ -38,11 +39,11 @@ def load(arguments: list[str], options: Options) -> tuple[list[enron.Split], lis
     return enron.read_corpus(folder), smoothings or [0.0]
 
 
-def counted(training: enron.Split) -> MultinomialNaiveBayes:
+def counted(training: enron.Mails) -> MultinomialNaiveBayes:
     return MultinomialNaiveBayes().train(training.counts, training.labels, SPAM_FIRST)
 
 
-def confusions(predict: Callable[[Matrix], Ints], splits: list[enron.Split]) -> list[Ints]:
+def confusions(predict: Callable[[Matrix], Ints], splits: list[enron.Mails]) -> list[Ints]:
     return [confusion_matrix(split.labels, predict(split.counts), 2) for split in splits]
 
 
@@ -74,21 +75,22 @@ def run(arguments: list[str], options: Options) -> Result:
 
     def draw() -> bytes:
         title = f"Multinomial Naive Bayes on {arguments[0]}"
-        return pictures.classifier_plots.confusion_plot(confusion, CLASSES, title)
+        return classifier_plots.confusion_plot(confusion, CLASSES, title)
 
     picture = Path("output", "spam", f"{arguments[0]}_{path.stem}_confusion.png")
     percents = [value for row in rows for value in row[1:]]
     return Result(text, {path: json_bytes(percents)}, extra_pictures={picture: draw})
 
 
-def _trace(model: MultinomialNaiveBayes, folder: Path, test: enron.Split) -> str:
+def _trace(model: MultinomialNaiveBayes, folder: Path, test: enron.Mails) -> str:
     vocabulary = sorted(enron.read_vocabulary(folder / enron.VOCABULARY).items())
-    (spam, ham), logs = model.word_counts_.astype(int), model.word_log_probabilities()
+    ham, spam = model.learned.word_counts.astype(int)
+    logs = log_probabilities(model.word_probabilities())
     rows = [
-        [*vocabulary[j], ham[j], spam[j], f"{logs[1, j]:.8g}", f"{logs[0, j]:.8g}"]
+        [*vocabulary[j], ham[j], spam[j], f"{logs[0, j]:.8g}", f"{logs[1, j]:.8g}"]
         for j in range(min(TRACED_WORDS, len(vocabulary)))
     ]
     header = ["id", "word", "in ham", "in spam", "log p(word|ham)", "log p(word|spam)"]
     totals = f"Words in ham: {ham.sum()}; in spam: {spam.sum()}; vocabulary: {len(vocabulary)}"
-    scores = score_trace(model.scores(test.counts)[:, ::-1], CLASSES)
+    scores = score_trace(model.scores(test.counts), CLASSES)
     return paragraphs(prior_trace(model, CLASSES), totals, table(header, rows, 2), scores)

@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from mllabs.estimators.classifier import Classifier
 from mllabs.evaluation.metrics import confusion_matrix
 from mllabs.labs.arguments import input_file
 from mllabs.labs.lab import Result
 from mllabs.labs.stand_ins import note_stand_ins
-from mllabs.models.classifier import Classifier
 from mllabs.parsers.formats import read_table
-from mllabs.reports import pictures
+from mllabs.reports import classifier_plots
 from mllabs.reports.console import classification_report, paragraphs
 from mllabs.reports.files import labels_bytes
 from mllabs.support.arrays import Ints
@@ -87,7 +87,7 @@ def classification_result(
 
     def draw() -> bytes:
         title = f"{model_name} on {task.name}"
-        return pictures.classifier_plots.confusion_plot(confusion, task.classes, title)
+        return classifier_plots.confusion_plot(confusion, task.classes, title)
 
     return Result(
         paragraphs(trace, classification_report(confusion, task.classes, indent)),

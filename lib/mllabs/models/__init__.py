@@ -1,1 +1,1 @@
-"""One algorithm a file: arrays in, arrays out, no I/O."""
+"""The handouts' mathematics on arrays, one algorithm a file. A row of weight w counts as w rows."""

@@ -1,80 +1,46 @@
 """Bernoulli Naive Bayes: each word is a coin, present or absent.
 
-    score(k) = log(N_k / n) + Σ_j x_j log μ_kj + (1 - x_j) log(1 - μ_kj)
-    μ_kj = (N_kj + s) / (N_k + 2 s)
+X is (n, d) of 0 and 1, dense or sparse. `multinomial.count` gives N_k, the documents of class k,
+and N_kj, those of them that have word j. The prior is π_k = N_k / n.
 
-Written as Σ_j log(1 - μ_kj) + Σ_j x_j log(μ_kj / (1 - μ_kj)), only the words present cost
-anything, so an (n, d) sparse X stays sparse.
+By hand: a word in 0 of 1 documents of class 0, and in 2 of 2 of class 1.
+
+>>> (12 * presence_probabilities(np.array([[0], [2]]), np.array([1, 2]), 1)).round(9).ravel()
+array([4., 9.])
 """
 
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable
 
 import numpy as np
 
-from mllabs.features.encoders import Encoder, PresenceEncoder
-from mllabs.features.moments import class_sums
-from mllabs.models.bayes import LOG_ZERO, BayesClassifier, LogTable, products
-from mllabs.models.classifier import linear_evidence
-from mllabs.support.arrays import Floats, Ints, Matrix
+from mllabs.models import multinomial
+from mllabs.models.multinomial import LOG_ZERO, split_logs
+from mllabs.support.arrays import Array, Floats, Matrix
 
 
-@dataclass(eq=False)
-class BernoulliNaiveBayes(BayesClassifier):
-    """A number above 0 is present. `median_split` cuts measurements at their median instead.
+def presence_probabilities(N_kj: Array, N_k: Array, smoothing: float) -> Floats:
+    """μ_kj = (1 + N_kj) / (2 + N_k) at the handout's smoothing of 1, and 0 for 0 / 0."""
+    return np.asarray((smoothing + N_kj) / (2 * smoothing + N_k[:, None]).clip(min=1e-300))
 
-    By hand: the word is in 2 of 2 documents of class 1 and in 0 of 1 of class 0.
 
-    >>> model = BernoulliNaiveBayes().train([[1], [5], [0]], [1, 1, 0])
-    >>> (12 * model.presence_probabilities()).round(9).tolist(), model.predict([1])
-    ([[4.0], [9.0]], 1)
+def scorer(log_prior: Floats, present: Floats, absent: Floats) -> Callable[[Matrix], Floats]:
+    """From documents to their (n, K) scores, given μ and 1 - μ:
+
+        log π_k + Σ_j x_j log μ_kj + (1 - x_j) log(1 - μ_kj)
+        = log π_k + Σ_j log(1 - μ_kj) + Σ_j x_j log(μ_kj / (1 - μ_kj))
+
+    In the second form only the words that are present cost any work.
     """
+    (log_present, never), (log_absent, always) = split_logs(present), split_logs(absent)
+    affine = multinomial.scorer(log_prior + log_absent.sum(axis=1), log_present - log_absent)
+    if not (never.any() or always.any()):
+        return affine
+    hits = multinomial.scorer(always.sum(axis=1), 1.0 * never - always)  # how many logs are log 0
+    return lambda X: affine(X) + LOG_ZERO * hits(X)
 
-    median_split: bool = False
 
-    def _encoder(self) -> Encoder:
-        return PresenceEncoder(median_split=self.median_split)
-
-    def _count(self, X: Matrix, y: Ints) -> None:
-        self.word_counts_ = class_sums(X, y, len(self.classes_))
-
-    def _log_likelihood(self, X: Matrix) -> Floats:
-        present, absent = self._tables
-        scores = products(X, self._log_odds)
-        scores += self._all_absent
-        if present.any_zero or absent.any_zero:
-            hits = products(X, 1.0 * present.zeros - absent.zeros) + absent.zeros.sum(axis=1)
-            scores += LOG_ZERO * hits
-        return scores
-
-    def _evidence(self, X: Matrix, winners: Ints, rivals: Ints) -> Matrix:
-        present, absent = self._tables
-        return linear_evidence(X, present.weights() - absent.weights(), winners, rivals)
-
-    def presence_probabilities(self) -> Floats:
-        """μ, of shape (K, d)."""
-        return self._share_of_class(self.word_counts_)
-
-    def affine_weights(self) -> tuple[float, Floats]:
-        """α_0 and α for two classes: the second is predicted where α_0 + α·x > 0."""
-        first, second = self._log_prior + self._all_absent
-        return float(second - first), self._log_odds[1] - self._log_odds[0]
-
-    def _share_of_class(self, counts: Floats) -> Floats:
-        halves = self.class_counts_[:, None] / 2 + self.smoothing  # halved, so nothing overflows
-        return np.asarray((counts + self.smoothing) / np.where(halves > 0, halves, 1) * 0.5)
-
-    @cached_property
-    def _tables(self) -> tuple[LogTable, LogTable]:
-        """For words present and absent. What is impossible in every class is ignored."""
-        absences = self.class_counts_[:, None] - self.word_counts_
-        present, absent = self.presence_probabilities(), self._share_of_class(absences)
-        return LogTable(present), LogTable(absent)
-
-    @cached_property
-    def _log_odds(self) -> Floats:
-        return np.asfortranarray(self._tables[0].logs - self._tables[1].logs)
-
-    @cached_property
-    def _all_absent(self) -> Floats:
-        return np.asarray(self._tables[1].logs.sum(axis=1))
+def affine_weights(log_prior: Floats, present: Floats, absent: Floats) -> tuple[float, Floats]:
+    """α_0 and α for two classes: the second is predicted where α_0 + α·x > 0."""
+    log_present, log_absent = split_logs(present)[0], split_logs(absent)[0]
+    constants, log_odds = log_prior + log_absent.sum(axis=1), log_present - log_absent
+    return float(constants[1] - constants[0]), log_odds[1] - log_odds[0]

@@ -1,65 +1,59 @@
-"""The likelihood of categorical columns.
+"""Naive Bayes on categories. Training only counts, and prediction adds up logs.
 
-    p(x_j = v | k) = (N_kjv + s) / (N_kj + s |V_j|)
+X is (n, p), where X[i, j] is the position of row i's value among the |V_j| values of feature j,
+or -1 if it is missing. y is (n,), with classes from 0 to K - 1. The handout's smoothing is 1.
 
-N_kjv counts the rows of class k whose column j has value v, N_kj those where it is not missing.
-All columns share one table of shape (K, slots): each has a slot for "missing", then one a value.
+By hand: after sun, sun and rain, a sunny day is 3/5 · 3/4 for class 0 and 2/5 · 1/3 for class 1.
+
+>>> N_k, N_kjv = count(np.array([[0], [0], [1]]), np.array([0, 0, 1]), sizes=[2], classes=2)
+>>> score = scorer(log_prior(N_k, 1), [log_conditionals(N, 1) for N in N_kjv])
+>>> (60 * np.exp(score(np.array([[0]])))).round(9)
+array([[27.,  8.]])
 """
+
+from collections.abc import Callable
 
 import numpy as np
 
-from mllabs.models.bayes import LOG_ZERO, smoothed_shares
-from mllabs.support.arrays import Floats, Ints
-from mllabs.support.limits import check_dense
-from mllabs.support.parallel import BLOCK_CELLS, over_blocks
+from mllabs.kernels.rowwise import Lookup
+from mllabs.kernels.sums import count_values
+from mllabs.models.multinomial import LOG_ZERO
+from mllabs.support.arrays import Array, Floats, Ints, Weights
 
 
-def first_slots(sizes: list[int]) -> Ints:
-    """The slot of each column's first value. The code -1 then lands on its missing slot."""
-    return np.cumsum([1, *(size + 1 for size in sizes)])[:-1]
+def count(
+    X: Ints, y: Ints, sizes: list[int], classes: int, weights: Weights = None
+) -> tuple[Array, list[Array]]:
+    N_k = np.bincount(y, weights, classes)  # the rows of class k
+    N_kjv = count_values(X, sizes, y, classes, weights)  # N_kjv[j][k, v]: those with x_j = v too
+    return N_k, N_kjv
 
 
-def value_slots(sizes: list[int]) -> list[slice]:
-    return [
-        slice(at, at + size) for at, size in zip(first_slots(sizes).tolist(), sizes, strict=True)
-    ]
+def log_prior(N_k: Array, smoothing: float) -> Floats:
+    """log p(y = k), of shape (K,)."""
+    n, K = N_k.sum(), len(N_k)
+    with np.errstate(divide="ignore"):
+        return np.asarray(
+            np.log(N_k + smoothing) - np.log(n + smoothing * K)
+        )  # (N_k + 1) / (n + K)
 
 
-def count_categories(codes: Ints, sizes: list[int], y: Ints, classes: int) -> Ints:
-    """(K, slots) of N_kjv."""
-    offsets, slots = first_slots(sizes), sum(sizes) + len(sizes)
-    check_dense(classes, slots, "the table of classes by categories")
-
-    def count(rows: slice) -> Ints:
-        places = codes[rows] + offsets
-        places += (y[rows] * slots)[:, None]
-        return np.bincount(places.ravel("K"), minlength=classes * slots)
-
-    blocks = over_blocks(count, len(codes), len(sizes), max(BLOCK_CELLS, 4 * classes * slots))
-    return np.asarray(sum(blocks)).reshape(classes, slots)
+def log_conditionals(N_kjv: Array, smoothing: float) -> Floats:
+    """log p(x_j = v | y = k) for one feature j, of shape (K, |V_j|)."""
+    N_kj, V_j = N_kjv.sum(axis=1, keepdims=True), N_kjv.shape[1]  # N_kj leaves out missing cells
+    with np.errstate(divide="ignore", invalid="ignore"):
+        logs = np.log(N_kjv + smoothing) - np.log(
+            N_kj + smoothing * V_j
+        )  # (N_kjv + 1) / (N_kj + |V_j|)
+        # Without smoothing, 0 / 0 is 1 / |V_j|, as it is under any smoothing.
+        return np.asarray(np.where(np.isnan(logs), -np.log(V_j), logs.clip(min=LOG_ZERO)))
 
 
-def log_probabilities(counts: Ints, sizes: list[int], smoothing: float, listed: bool) -> Floats:
-    """(K, slots). A missing cell adds 0 to every class, and so does a value that none can have."""
-    table = np.zeros(counts.shape)
-    for span in value_slots(sizes):
-        slots = np.arange(span.start, span.stop)
-        if not (listed and smoothing):
-            slots = slots[counts[:, span].any(axis=0)]
-        # A class that never had this column gets 1 / |V_j|, as it does under any smoothing.
-        never_had = counts[:, slots].sum(axis=1, keepdims=True) == 0
-        shares = smoothed_shares(counts[:, slots] + never_had, smoothing)
-        table[:, slots] = np.log(shares, out=np.full(shares.shape, LOG_ZERO), where=shares > 0)
-    return table
+def scorer(prior: Floats, conditionals: list[Floats]) -> Callable[[Ints], Floats]:
+    """From rows to their (n, K) scores. The prediction is argmax_k score: `decision.best_class`."""
+    by_value = Lookup(conditionals)
 
+    def scores(X: Ints) -> Floats:
+        return prior + by_value.sums(X)  # log p(y = k) + Σ_j log p(x_j | y = k)
 
-def log_likelihood(codes: Ints, offsets: Ints, table: Floats) -> Floats:
-    """(n, K): the sum over columns of table[k, slot of x_j]. `table` is in column order."""
-    sums = np.empty((len(table), len(codes))).T
-
-    def fill(rows: slice) -> None:
-        places = np.add(codes[rows].T, offsets[:, None], order="C")
-        sums[rows] = table.T.take(places, axis=0, mode="clip").sum(axis=0)
-
-    over_blocks(fill, len(codes), codes.shape[1] * len(table), 2 * BLOCK_CELLS)
-    return sums
+    return scores

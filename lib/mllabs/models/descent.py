@@ -4,9 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from mllabs.models.estimator import check_count, check_number
 from mllabs.support.arrays import Floats
-from mllabs.support.errors import DataError, note
+from mllabs.support.errors import DataError, check_number, check_whole_number, note
 
 
 def looped_step(w: Floats, gradient: Floats, learning_rate: float) -> Floats:
@@ -40,7 +39,7 @@ def descend(
     """
     check_number("the learning rate", learning_rate, positive=True)
     check_number("the tolerance", tolerance)
-    check_count("max_steps", max_steps)
+    check_whole_number("max_steps", max_steps)
     path: list[Floats] = [np.asarray(start, float)]
     with np.errstate(over="ignore", invalid="ignore"):
         for _ in range(max_steps):

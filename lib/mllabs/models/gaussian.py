@@ -1,55 +1,59 @@
-"""The likelihood of numeric columns.
+"""Naive Bayes on numbers: in class k, feature j is normal with mean μ_kj and variance σ²_kj.
 
-    log p(x_j | k) = -(x_j - μ_kj)² / (2 σ²_kj) - log(2π σ²_kj) / 2
+X is (n, d), with NaN for a missing cell, and μ and σ² are (K, d).
 
-μ and σ² are each class's maximum-likelihood estimates, of shape (K, d).
+By hand: class 1 is constant, so it borrows the pooled variance, (2 · 4 + 2 · 0) / 4.
+
+>>> fit(np.array([[1], [5], [9], [9]]), np.array([0, 0, 1, 1]), classes=2).variances.ravel()
+array([4., 2.])
 """
+
+from collections.abc import Callable
 
 import numpy as np
 
-from mllabs.features.moments import Moments, overall
-from mllabs.support.arrays import Array, Floats
-from mllabs.support.parallel import over_blocks
-
-# No σ² goes below this share of its own column's variance, so no column's unit affects another.
-VARIANCE_FLOOR = 1e-9
+from mllabs.kernels.rowwise import quadratic_sums
+from mllabs.kernels.sums import Moments, median_gaps, moments_by_group
+from mllabs.support.arrays import Array, Floats, Ints, Weights
 
 
-class Gaussians:
-    def __init__(self, moments: Moments) -> None:
-        together, seen = overall(moments), moments.counts > 0
-        within = (moments.counts * moments.variances).sum(axis=0) / np.maximum(together.counts, 1)
-        floor = VARIANCE_FLOOR * np.where(within > 0, within, together.variances)
-        varies = floor > 1e-300  # a constant column favours no class, and is skipped
-        # A class that never had a value in a column borrows that of all classes together.
-        self.means = np.where(seen, moments.means, together.means)
-        self.variances = np.maximum(np.where(seen, moments.variances, together.variances), floor)
-        usable = np.where(varies, self.variances, 1)
-        self.curvatures = varies * -0.5 / usable
-        self.constants = varies * -0.5 * np.log(2 * np.pi * usable)
+def fit(X: Array, y: Ints, classes: int, weights: Weights = None) -> Moments:
+    """The maximum-likelihood estimates, wherever a class's rows can give them."""
+    found = counts, means, variances = moments_by_group(X, y, classes, weights)
+    mean, pooled, overall = across_classes(found)
+    # A class that is constant in a column, or narrower than the steps between its values, would
+    # get a spike that outweighs every other column. Rounding to a step adds step² / 12.
+    narrow = variances <= pooled / 100
+    steps = np.zeros(len(mean))
+    doubtful = (narrow & (variances > 0)).any(axis=0)
+    steps[doubtful] = median_gaps(X[:, doubtful])
+    # Where every class is constant, the column tells them apart, and the spike is deserved.
+    borrowed = np.where(pooled > 0, pooled, 1e-9 * overall)
+    variances = np.where(narrow & (variances <= steps**2 / 12), borrowed, variances)
+    # A class that never had a value in a column is like all classes together.
+    return Moments(
+        counts, np.where(counts > 0, means, mean), np.where(counts > 0, variances, overall)
+    )
 
-    def log_likelihood(self, X: Array, complete: bool) -> Floats:
-        """(n, K), summed over the columns that are not missing."""
-        sums = np.empty((len(self.means), len(X)))
-        all_constants = self.constants.sum(axis=1, keepdims=True)
 
-        def fill(rows: slice) -> None:
-            columns = np.ascontiguousarray(X[rows].T)  # (d, b)
-            squares = columns - self.means[:, :, None]  # (K, d, b)
-            np.square(squares, out=squares)
-            if complete:
-                constants = all_constants
-            else:
-                np.fmax(squares, 0, out=squares)  # NaN becomes 0
-                constants = self.constants @ (columns == columns)
-            with np.errstate(over="ignore"):
-                exponents = (self.curvatures[:, None, :] @ squares)[:, 0]
-            sums[:, rows] = np.maximum(exponents, -1e300) + constants
+def across_classes(moments: Moments) -> tuple[Floats, Floats, Floats]:
+    """Each column's mean, its variance within the classes (pooled), and its whole variance."""
+    counts, means, variances = moments
+    shares = counts / counts.sum(axis=0).clip(min=1e-300)
+    origin = means[shares.argmax(axis=0), np.arange(means.shape[1])]  # keeps a constant exact
+    mean = origin + (shares * (means - origin)).sum(axis=0)
+    pooled = (shares * variances).sum(axis=0)
+    return mean, pooled, pooled + (shares * (means - mean) ** 2).sum(axis=0)
 
-        over_blocks(fill, len(X), self.means.size, max(2**18, 64 * self.means.size))
-        return sums.T
 
-    def log_densities(self, X: Array, classes: Array) -> Floats:
-        """(n, d): each cell's term under its row's given class, and 0 where it is missing."""
-        terms = self.curvatures[classes] * (X - self.means[classes]) ** 2 + self.constants[classes]
-        return np.asarray(np.nan_to_num(terms))
+def log_density_terms(variances: Floats) -> tuple[Floats, Floats]:
+    """a and b of log p(x_j | k) = a (x_j - μ_kj)² + b. A constant column favours no class."""
+    varies = (variances > 1e-300).all(axis=0)
+    variances = np.where(varies, variances, 1)
+    return varies * -1 / (2 * variances), varies * -np.log(2 * np.pi * variances) / 2
+
+
+def scorer(means: Floats, variances: Floats) -> Callable[[Array], Floats]:
+    """From rows to Σ_j log p(x_j | k), of shape (n, K)."""
+    a, b = log_density_terms(variances)
+    return lambda X: quadratic_sums(X, means, a, b)

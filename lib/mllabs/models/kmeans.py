@@ -1,115 +1,66 @@
-"""k-means: alternate two steps that each lower J = Σ_i ‖x_i - μ[c_i]‖².
+"""k-means: alternate two steps that each lower the distortion J = Σ_n ‖x_n - μ[c_n]‖².
 
-    c_i = argmin_k ‖x_i - μ_k‖²        μ_k = the mean of the points with c_i = k
+X is (n, d) and the centres μ are (K, d). The label c_n is the k for which r_nk = 1.
 
-X is (n, d) and μ is (K, d). A point equally near two centres joins the first.
+By hand: from 0 and 1 the centres move to 0 and 7, and then to 0.5 and 10.
+
+>>> from mllabs.kernels.nearest_center import NearestCenter
+>>> X = np.array([[0.0], [1], [9], [11]])
+>>> [mu.ravel().tolist() for mu, _ in lloyd(X, X[:2], NearestCenter(Points(X), 2).nearest)]
+[[0.0, 7.0], [0.5, 10.0]]
 """
 
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from mllabs.models.clusterer import Clusterer
-from mllabs.models.distances import pair_distances
-from mllabs.speed.assignment import Assignment, Points
-from mllabs.support.arrays import Floats, Ints
-from mllabs.support.errors import DataError, note
-from mllabs.support.parallel import one_blas_thread, over_blocks
+from mllabs.kernels.distances import own_distances
+from mllabs.kernels.nearest_center import Points
+from mllabs.kernels.sums import GroupMeans
+from mllabs.support.arrays import Floats, Ints, Weights
 
 
-class Clustering(NamedTuple):
-    distortion: float
-    centers: Floats
-    labels: Ints
-    iterations: int
-    converged: bool
+def lloyd(
+    X: Floats, centers: Floats, nearest: Callable[[Floats], Ints], weights: Weights = None
+) -> Iterator[tuple[Floats, Ints]]:
+    """Each iteration's new centres, with the labels that they are the means of."""
+    means, before = GroupMeans(X, len(centers), weights), None
+    while True:
+        labels = nearest(centers)  # c_n = argmin_k ‖x_n - μ_k‖², and the first in a tie
+        if before is not None and np.array_equal(labels, before):  # no assignment changed
+            return
+        centers = means.of(labels)  # μ_k = Σ_n r_nk x_n / Σ_n r_nk
+        centers, before = refill_empty(X, centers, labels), labels
+        yield centers, labels
 
 
-@dataclass(eq=False)
-class KMeans(Clusterer):
-    """Keeps the best of `restarts` runs from k-means++ centres, or makes one run from `start`.
-
-    By hand: from 0 and 1 the centres move to 0 and 7, and then to 0.5 and 10.
-
-    >>> KMeans(2, start=[[0], [1]]).fit([[0], [1], [9], [11]]).centers_.ravel()
-    array([ 0.5, 10. ])
-    """
-
-    def _learn(self, X: Floats, start: Any) -> Ints:
-        shape = self.k, X.shape[1]
-        if start is not None and not (np.shape(start) == shape and np.isfinite(start).all()):
-            raise DataError(f"`start` must hold {self.k} centres of {X.shape[1]} finite numbers")
-        with one_blas_thread():
-            points, most = Points(X), self.max_iterations
-            if start is not None:
-                done = [lloyd(points, np.array(start, float), most)]
-            else:
-                done = self._each_restart(
-                    lambda rng: lloyd(points, kmeans_plus_plus(points, self.k, rng), most)
-                )
-        best = min(done, key=lambda clustering: clustering.distortion)
-        if not best.converged:
-            note(f"k-means did not converge in {self.max_iterations} iterations")
-        self.centers_, self.distortion_, self.iterations_ = (
-            best.centers,
-            best.distortion,
-            best.iterations,
-        )
-        return best.labels
-
-    def score(self, X: Any, y: object = None) -> float:
-        """-J, since scikit-learn's tools look for the highest score."""
-        points = self.points(X)
-        return -float(_own_distances(points, self.centers_, self._assign(points)).sum())
-
-    def _as_start(self) -> Floats:
-        return self.centers_
-
-    def _assign(self, X: Floats) -> Ints:
-        return Assignment(Points(X), self.centers_).labels
+def distortion(X: Floats, centers: Floats, labels: Ints, weights: Weights = None) -> float:
+    distances = own_distances(X, centers, labels)  # ‖x_n - μ[c_n]‖²
+    return float(distances.sum() if weights is None else distances @ weights)  # J
 
 
-def lloyd(points: Points, centers: Floats, max_iterations: int) -> Clustering:
-    """Iterate until no point changes its cluster.
-
-    `assignment.labels` is always all_distances(X, centers).argmin(axis=1), found with less work.
-    """
-    assignment = Assignment(points, centers)
-    iterations, moved = 0, True
-    while moved and iterations < max_iterations:
-        centers = _refill_empty(points.X, assignment.means(), assignment)  # μ_k
-        moved = assignment.update(centers)  # c_i
-        iterations += 1
-    distortion = float(_own_distances(points.X, assignment.centers, assignment.labels).sum())
-    return Clustering(distortion, assignment.centers, assignment.labels, iterations, not moved)
-
-
-def _own_distances(X: Floats, centers: Floats, labels: Ints) -> Floats:
-    def block(rows: slice) -> Floats:
-        return pair_distances(centers, labels[rows], X, np.arange(rows.start, rows.stop))
-
-    return np.concatenate(over_blocks(block, *X.shape))
-
-
-def _refill_empty(X: Floats, centers: Floats, assignment: Assignment) -> Floats:
+def refill_empty(X: Floats, centers: Floats, labels: Ints) -> Floats:
     """An emptied cluster starts again at the point that its own centre serves worst."""
-    if len(empty := np.flatnonzero(assignment.sizes == 0)):
-        distances = _own_distances(X, centers, assignment.labels)
-        centers[empty] = X[np.argsort(-distances, kind="stable")[: len(empty)]]
+    if len(empty := np.flatnonzero(np.isnan(centers[:, 0]))):
+        worst_first = np.argsort(-own_distances(X, centers, labels), kind="stable")
+        centers[empty] = X[worst_first[: len(empty)]]
     return centers
 
 
-def kmeans_plus_plus(points: Points, k: int, rng: np.random.Generator) -> Floats:
-    """Draw each centre with probability in proportion to its squared distance from those
-    before it, and keep the best of a few draws."""
-    chosen = [int(rng.integers(len(points.X)))]
+def kmeans_plus_plus(points: Points, k: int, rng: np.random.Generator, weights: Floats) -> Floats:
+    """A start: draw each centre with probability in proportion to its squared distance from
+    those before it, and keep the best of a few draws."""
+
+    def draw(odds: Floats, count: int) -> Ints:
+        totals = np.cumsum(odds)
+        return np.asarray(totals.searchsorted(rng.random(count) * totals[-1]))
+
+    chosen = [draw(weights, 1)[0]]
     nearest = points.rough_distances(chosen)[0]
     for _ in range(k - 1):
-        totals = np.cumsum(nearest, dtype=float)
-        draws = np.searchsorted(totals, rng.random(2 + int(np.log(k))) * totals[-1])
+        draws = draw(nearest * weights, 2 + int(np.log(k)))
         outcomes = np.minimum(points.rough_distances(draws), nearest)
-        best = outcomes.sum(axis=1).argmin()
-        chosen.append(int(draws[best]))
+        best = (outcomes @ weights).argmin()
+        chosen.append(draws[best])
         nearest = outcomes[best]
     return points.X[chosen]

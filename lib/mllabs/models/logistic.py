@@ -1,81 +1,84 @@
-"""Logistic regression as the lab has it: per-example SGD from zero weights.
+"""Logistic regression, trained by stochastic gradient descent.
 
-    p(y = 1 | x) = 1 / (1 + exp(-(w · x + b)))        cost = -Σ_i log p(y_i | x_i)
+X is (n, d) and y is (n,) of 0 and 1. theta is (1, d + 1): the weights w, then the bias, whose
+feature is always 1. The prediction is the more likely class: 1 where p(y = 1 | x) > 1/2.
 
-It stops when an epoch changes the cost by less than the tolerance. More than two classes use
-softmax. X is (n, d); sgd.py has the steps.
+By hand: at w = 0, p is 1/2, so the first example moves (w, b) to (1/2, 1/2). The second then
+scores 0 too, and moves them to (1, 0).
+
+>>> X, y, theta = np.array([[1.0], [-1.0]]), np.array([1, 0]), np.zeros((1, 2))
+>>> _ = list(sgd(theta, X, y, np.ones(2), learning_rate=1.0, max_epochs=1, tolerance=0))
+>>> theta
+array([[1., 0.]])
 """
 
-import math
-from collections.abc import Iterator
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 
-from mllabs.features.encoders import dense_floats
-from mllabs.models.estimator import check_count, check_number
-from mllabs.models.linear import LinearClassifier, report_descent
-from mllabs.models.losses import summed_loss
-from mllabs.models.sgd import logistic_epoch, softmax_epoch
-from mllabs.speed.jit import compiled
+from mllabs.kernels.jit import for_each_example
+from mllabs.kernels.rowwise import softplus
+from mllabs.kernels.sums import sums_over_rows
+from mllabs.kernels.vectors import affine, exp, subtract_scaled
+from mllabs.models.linear import linear_gradient, linear_scores
 from mllabs.support.arrays import Floats, Ints, Matrix
-from mllabs.support.progress import progress
 
 
-@dataclass(eq=False)
-class LogisticRegression(LinearClassifier):
-    """`alpha` is the handout's name for `learning_rate`, and wins where it is given.
+def sigmoid(z: Any) -> Any:
+    """p(y = 1 | x) = 1 / (1 + e^-z), where z = w · x + b."""
+    small = exp(-abs(z))  # below 0, p is written as e^z / (1 + e^z), which cannot overflow
+    return np.maximum(small, z > 0) / (1 + small)  # the top is 1 above 0, and e^z below
 
-    By hand: at zero weights p = 1/2, so the first example moves (w, b) to (1/2, 1/2). The
-    second then scores 0 too, and moves them to (1, 0).
 
-    >>> model = LogisticRegression(1.0, shuffle=False, scale=False, tolerance=1)
-    >>> model.train([[1], [-1]], [1, 0]).theta_
-    array([[1., 0.]])
+@sums_over_rows
+def loss(theta: Floats, X: Matrix, y: Ints, weights: Floats) -> float:
+    """The cost J = -Σ_i y_i log p_i + (1 - y_i) log(1 - p_i)."""
+    z = linear_scores(theta, X)[0]
+    return float(
+        weights @ softplus((1 - 2 * y) * z)
+    )  # -log p = log(1 + e^-z); -log(1 - p) = log(1 + e^z)
+
+
+def sgd_step(theta: Floats, x: Floats, y: int, weight: float, learning_rate: float) -> None:
+    w = theta[0]
+    error = sigmoid(affine(w, x)) - y  # ∂J_i/∂w = (p - y) x
+    subtract_scaled(w, learning_rate * weight * error, x)  # w ← w - α (p - y) x
+
+
+def sgd(
+    theta: Floats,
+    X: Floats,
+    y: Ints,
+    weights: Floats,
+    learning_rate: float,
+    max_epochs: int,
+    tolerance: float,
+    rng: np.random.Generator | None = None,
+    step: Callable[..., None] = sgd_step,
+    loss: Callable[..., float] = loss,
+) -> Iterator[float]:
+    """Train theta, which starts as zeros, in place. Yields the cost at first and after each epoch.
+
+    With more than two classes, `step` and `loss` are those of softmax.py.
     """
+    epoch = for_each_example(step, steps=len(X) * len(theta) * max_epochs)
+    cost = loss(theta, X, y, weights)
+    yield cost
+    for _ in range(max_epochs):
+        order = rng.permutation(len(X)) if rng else np.arange(len(X))  # shuffle X and y together
+        epoch(theta, X, y, weights, order, learning_rate)  # a step for each example
+        cost, previous = loss(theta, X, y, weights), cost
+        yield cost
+        if not abs(cost - previous) >= tolerance:  # converged, or no longer a number
+            break
 
-    learning_rate: float = 0.02
-    _: KW_ONLY
-    alpha: float | None = None
-    max_epochs: int = 10_000
-    tolerance: float = 1e-4
-    shuffle: bool = True
-    scale: bool = True
-    seed: int = 0
 
-    def check_settings(self) -> None:
-        check_number("the learning rate", self._rate, positive=True)
-        check_number("tolerance", self.tolerance)
-        check_count("max_epochs", self.max_epochs)
-
-    @property
-    def _rate(self) -> float:
-        return self.learning_rate if self.alpha is None else self.alpha
-
-    def _learn(self, X: Matrix, y: Ints) -> None:
-        X = dense_floats(X)
-        self.theta_ = self._zero_theta(X.shape[1])
-        self.costs_ = costs = [self._cost(X, y)]
-        with np.errstate(over="ignore", invalid="ignore"):
-            for _ in self._epochs(X, y):
-                costs.append(self._cost(X, y))
-                if self._settled(costs) or not math.isfinite(costs[-1]):
-                    break
-        report_descent(costs, self._rate, cut_short=not self._settled(costs))
-
-    def _epochs(self, X: Floats, y: Ints) -> Iterator[None]:
-        """Runs one epoch each time it is advanced."""
-        loop, penalties = (logistic_epoch, ()) if self._binary else (softmax_epoch, (0.0, 0.0))
-        epoch = compiled(loop, steps=len(X) * len(self.theta_) * self.max_epochs)
-        rng, order = np.random.default_rng(self.seed), np.arange(len(X))
-        for _ in progress(range(self.max_epochs), "epochs"):
-            if self.shuffle:
-                order = rng.permutation(len(X))
-            epoch(self.theta_, X, y, order, float(self._rate), *penalties)
-            yield
-
-    def _cost(self, X: Floats, y: Ints) -> float:
-        return summed_loss(self.theta_, X, y, self._binary)
-
-    def _settled(self, costs: list[float]) -> bool:
-        return abs(costs[-1] - costs[-2]) < self.tolerance
+@sums_over_rows
+def loss_and_gradient(theta: Floats, X: Matrix, y: Ints, weights: Floats) -> tuple[Any, Floats]:
+    """J and ∂J/∂w = Σ_i (p_i - y_i) x_i, for methods that step once for all the examples."""
+    signs = 1.0 - 2 * y
+    wrong_way = signs * linear_scores(theta, X)  # so that p - y keeps its digits when it is tiny
+    return softplus(wrong_way)[0] @ weights, linear_gradient(
+        weights * signs * sigmoid(wrong_way), X
+    )

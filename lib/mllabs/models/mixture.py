@@ -1,113 +1,80 @@
-"""A Gaussian mixture: p(x) = Σ_k π_k N(x | μ_k, Σ_k), fitted by repeating the steps of em.py.
+"""A Gaussian mixture, p(x) = Σ_k π_k N(x | μ_k, Σ_k), fitted by expectation maximisation.
 
-X is (n, d); π is (K,), μ is (K, d) and Σ is (K, d, d).
+X is (n, d), in units near its own spread. Further columns may hold one-hot categories or word
+counts, which have no Gaussian: a component draws category v with probability θ_kv instead.
+
+By hand: groups this far apart get their own means and variances.
+
+>>> X = np.array([[0.0], [2], [100], [104]])
+>>> start = Mixture(np.full(2, 0.5), X[[0, 3]], np.ones((2, 1, 1)), np.ones((2, 0)))
+>>> mixture = m_step(X, e_step(X, start)[0])
+>>> mixture.means.ravel(), mixture.covariances.ravel()
+(array([  1., 102.]), array([1., 4.]))
 """
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from mllabs.features.moments import one_hot
-from mllabs.models.clusterer import Clusterer
-from mllabs.models.em import Components, e_step, floored, m_step, over_differences
-from mllabs.models.estimator import check_number
-from mllabs.models.kmeans import kmeans_plus_plus, lloyd
-from mllabs.speed.assignment import Points
-from mllabs.support.arrays import Floats, Ints
-from mllabs.support.errors import DataError, note
-from mllabs.support.limits import check_dense
-from mllabs.support.parallel import one_blas_thread
+from mllabs.kernels.rowwise import products, squared_lengths
+from mllabs.kernels.sums import scatter_matrices
+from mllabs.models.softmax import normalize
+from mllabs.support.arrays import Floats, Weights
+
+# A component on a point or a plane would have an infinite density. With every variance held at
+# this floor, each step still finds the best of the mixtures allowed, so the likelihood never falls.
+VARIANCE_FLOOR = 1e-12
+TINY = 1e-300  # stands in for 0 under a logarithm or a division
 
 
-@dataclass(eq=False)
-class GaussianMixture(Clusterer):
-    """Keeps the best of `restarts` runs from k-means, or makes one run from `start`, which is
-    (weights, means, covariances). It stops when the mean log-likelihood moves by less than
-    `tolerance`; None runs every iteration.
+class Mixture(NamedTuple):
+    weights: Floats  # π, (K,)
+    means: Floats  # μ, (K, d)
+    covariances: Floats  # Σ, (K, d, d)
+    shares: Floats  # θ, (K, categories)
 
-    By hand: groups this far apart get their own means and variances.
 
-    >>> model = GaussianMixture(2).fit([[0], [2], [100], [104]])
-    >>> sorted(model.means_.ravel().tolist()), sorted(model.covariances_.ravel().tolist())
-    ([1.0, 102.0], [1.0, 4.0])
-    """
+def log_gaussian(X: Floats, means: Floats, covariances: Floats) -> Floats:
+    """(n, K): log N(x | μ, Σ) = -((x - μ)ᵀ Σ⁻¹ (x - μ) + log |2π Σ|) / 2."""
+    variances, axes = np.linalg.eigh(covariances)  # Σ = axes · diag(variances) · axesᵀ
+    variances = variances.clip(min=VARIANCE_FLOOR)
+    root_of_inverse = axes.swapaxes(1, 2) / np.sqrt(variances)[:, :, None]
+    exponents = squared_lengths(X, means, root_of_inverse)  # (x - μ)ᵀ Σ⁻¹ (x - μ)
+    exponents += np.log(2 * np.pi * variances).sum(axis=1)  # log |2π Σ|
+    exponents /= -2
+    return exponents
 
-    restarts: int = 5
-    tolerance: float | None = 1e-6
 
-    def check_settings(self) -> None:
-        super().check_settings()
-        check_number("tolerance", self.tolerance or 0)
+def e_step(X: Floats, mixture: Mixture) -> tuple[Floats, Floats]:
+    """The responsibilities γ, of shape (n, K), and each row's log p(x)."""
+    numbers, categories = np.hsplit(X, [mixture.means.shape[1]])
+    gamma = log_gaussian(numbers, mixture.means, mixture.covariances)
+    gamma += np.log(mixture.weights + TINY)  # log π_k N(x_n | μ_k, Σ_k)
+    if categories.size:
+        gamma += products(categories, np.log(mixture.shares + TINY))  # + Σ_v x_nv log θ_kv
+    highest, total = normalize(gamma.T)  # γ_nk = π_k N(x_n | μ_k, Σ_k) / Σ_j π_j N(x_n | μ_j, Σ_j)
+    return gamma, highest + np.log(total)
 
-    def _learn(self, X: Floats, start: Any) -> Ints:
-        check_dense(self.k * X.shape[1], 10 * X.shape[1], "the mixture's covariances and workspace")
-        spreads = (X - X[0]).std(axis=0)
-        spreads[spreads < 1e-140] = 1
-        with one_blas_thread():
-            if start is not None:
-                runs = [self._run(X, floored(self._checked(start, X.shape[1]), spreads), spreads)]
-            else:
-                points = Points(X)
-                runs = self._each_restart(
-                    lambda rng: self._run(X, self._from_kmeans(points, rng, spreads), spreads)
-                )
-            # A collapsed component has a huge likelihood and no meaning, so such runs come last.
-            best, history = max(runs, key=lambda run: (-run[0].collapsed, run[1][-1]))
-            self.weights_, self.means_, self.covariances_ = best[:3]
-            self.iterations_ = len(history)
-            responsibilities, self.log_likelihood_ = self._posterior(X)
-        if best.collapsed:
-            note("a component collapsed onto a point or a plane, so its variance is floored")
-        if self.tolerance is not None and not self._settled(history):
-            note(f"the mixture did not converge in {self.max_iterations} iterations")
-        return np.asarray(responsibilities.argmax(axis=1))
 
-    def _checked(self, start: Any, d: int) -> Components:
-        parts = [np.array(part, float) for part in start[:3]]
-        shapes = [(self.k,), (self.k, d), (self.k, d, d)]
-        if [part.shape for part in parts] != shapes or not all(np.isfinite(p).all() for p in parts):
-            raise DataError(f"`start` must be finite weights, means and covariances: {shapes}")
-        return Components(parts[0], parts[1], parts[2])
+def m_step(X: Floats, gamma: Floats, sizes: Sequence[int] = ()) -> Mixture:
+    """`sizes` says how many of the last columns belong to each categorical feature."""
+    numbers, *features = np.hsplit(X, np.cumsum([X.shape[1] - sum(sizes), *sizes])[:-1])
+    N_k = gamma.sum(axis=0) + TINY  # N_k = Σ_n γ_nk
+    weights = N_k / N_k.sum()  # π_k = N_k / n
+    means = gamma.T @ numbers / N_k[:, None]  # μ_k = Σ_n γ_nk x_n / N_k
+    # Σ_k = Σ_n γ_nk (x_n - μ_k)(x_n - μ_k)ᵀ / N_k
+    covariances = scatter_matrices(numbers, means, gamma) / N_k[:, None, None]
+    counts = [gamma.T @ feature for feature in features]  # N_kv = Σ_n γ_nk x_nv
+    shares = [N_kv / (N_kv.sum(axis=1, keepdims=True) + TINY) for N_kv in counts]  # θ_kv
+    return Mixture(weights, means, covariances, np.hstack([means[:, :0], *shares]))
 
-    def _from_kmeans(self, points: Points, rng: np.random.Generator, spreads: Floats) -> Components:
-        centers = kmeans_plus_plus(points, self.k, rng)
-        clusters = lloyd(points, centers, max_iterations=30)
 
-        def members(rows: slice, _: Floats) -> tuple[Floats, float]:
-            return one_hot(clusters.labels[rows], self.k).T, 0.0
-
-        return floored(m_step(points.X, clusters.centers, members)[0], spreads)
-
-    def _run(
-        self, X: Floats, components: Components, spreads: Floats
-    ) -> tuple[Components, list[float]]:
-        history: list[float] = []
-        while len(history) < self.max_iterations and not self._settled(history):
-            components, log_likelihood = m_step(X, components.means, e_step(components))
-            components = floored(components, spreads)
-            history.append(log_likelihood / len(X))
-        return components, history
-
-    def _settled(self, history: list[float]) -> bool:
-        return len(history) > 1 and abs(history[-1] - history[-2]) < (self.tolerance or 0)
-
-    def _posterior(self, X: Floats) -> tuple[Floats, float]:
-        weigh = e_step(self._as_start())
-        blocks = over_differences(X, self.means_, weigh)
-        gammas, log_likelihoods = zip(*blocks, strict=True)
-        return np.hstack(gammas).T, sum(log_likelihoods) / max(len(X), 1)
-
-    def _as_start(self) -> Components:
-        return Components(self.weights_, self.means_, self.covariances_)
-
-    def _assign(self, X: Floats) -> Ints:
-        return np.asarray(self._posterior(X)[0].argmax(axis=1))
-
-    def predict_proba(self, X: Any) -> Floats:
-        """γ, of shape (n, K)."""
-        return self._posterior(self.points(X))[0]
-
-    def score(self, X: Any, y: object = None) -> float:
-        """The mean log-likelihood."""
-        return self._posterior(self.points(X))[1]
+def em(
+    X: Floats, mixture: Mixture, sizes: Sequence[int] = (), weights: Weights = None
+) -> Iterator[tuple[Mixture, Floats, float]]:
+    """The start, then each iteration's mixture, with its γ and its mean log-likelihood."""
+    while True:
+        gamma, log_likelihoods = e_step(X, mixture)
+        yield mixture, gamma, float(np.average(log_likelihoods, weights=weights))
+        mixture = m_step(X, gamma if weights is None else gamma * weights[:, None], sizes)

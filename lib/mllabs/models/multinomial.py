@@ -1,61 +1,73 @@
 """Multinomial Naive Bayes: a document is a bag of words, drawn with its class's probabilities.
 
-    score(k) = log(N_k / n) + Σ_w x_w log θ_kw        θ_kw = (N_kw + s) / (Σ_v N_kv + s V)
+X is (n, V) counts, dense or sparse.
 
-X is (n, V) counts, dense or sparse. N_kw counts word w in all documents of class k.
+By hand: with a smoothing of 1, θ is (4/6, 2/6) for class 0 and (1/4, 3/4) for class 1.
+
+>>> counts = count(np.array([[3, 1], [0, 2]]), np.array([0, 1]), classes=2)
+>>> (12 * word_probabilities(counts.word_counts, 1)).round(9)
+array([[8., 4.],
+       [3., 9.]])
 """
 
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
-from mllabs.features.encoders import CountEncoder, Encoder
-from mllabs.features.moments import class_sums
-from mllabs.models.bayes import BayesClassifier, LogTable, smoothed_shares
-from mllabs.models.classifier import best_class, linear_evidence
-from mllabs.support.arrays import Floats, Ints, Matrix
+from mllabs.kernels.rowwise import products
+from mllabs.kernels.sums import sums_by_group
+from mllabs.support.arrays import Array, Floats, Ints, Matrix, Weights
+
+# The handout's log 0. Being finite, it lets the class with the fewest impossible words win.
+LOG_ZERO = -1e50
 
 
-@dataclass(eq=False)
-class MultinomialNaiveBayes(BayesClassifier):
-    """By hand: θ is (4/6, 2/6) for ham and (1/4, 3/4) for spam, so the second word means spam.
-
-    >>> model = MultinomialNaiveBayes().train([[3, 1], [0, 2]], ["ham", "spam"])
-    >>> (12 * model.word_probabilities()).round(9).tolist(), model.predict([0, 1])
-    ([[8.0, 4.0], [3.0, 9.0]], 'spam')
-    """
-
-    def _encoder(self) -> Encoder:
-        return CountEncoder()
-
-    def _count(self, X: Matrix, y: Ints) -> None:
-        self.word_counts_ = class_sums(X, y, len(self.classes_))
-
-    def _log_likelihood(self, X: Matrix) -> Floats:
-        return self._table.weighted_sums(X)
-
-    def _evidence(self, X: Matrix, winners: Ints, rivals: Ints) -> Matrix:
-        return linear_evidence(X, self.word_log_probabilities(), winners, rivals)
-
-    def word_probabilities(self) -> Floats:
-        """θ, of shape (K, V)."""
-        return smoothed_shares(self.word_counts_, self.smoothing)
-
-    def word_log_probabilities(self) -> Floats:
-        """log θ as it is scored: LOG_ZERO for an impossible word, and 0 for an ignored one."""
-        return self._table.weights()
-
-    @cached_property
-    def _table(self) -> LogTable:
-        return word_table(self.word_counts_, self.smoothing)
+class WordCounts(NamedTuple):
+    class_counts: Array  # N_k: the documents of class k
+    word_counts: Floats  # N_kw: how often word w occurs in them
 
 
-def word_table(counts: Floats, smoothing: float) -> LogTable:
-    return LogTable(smoothed_shares(counts, smoothing))
+def count(X: Matrix, y: Ints, classes: int, weights: Weights = None) -> WordCounts:
+    return WordCounts(np.bincount(y, weights, classes), sums_by_group(X, y, classes, weights))
 
 
-def predict_from_probabilities(X: Matrix, priors: Floats, word_probabilities: Floats) -> Ints:
-    """The same decision, for a caller who holds the parameters and no model."""
-    with np.errstate(divide="ignore"):
-        return best_class(LogTable(word_probabilities).weighted_sums(X) + np.log(priors))
+def class_probabilities(N_k: Array) -> Floats:
+    return np.asarray(N_k / N_k.sum())  # π_k = N_k / n
+
+
+def word_probabilities(N_kw: Floats, smoothing: float) -> Floats:
+    """θ_kw = (N_kw + α) / Σ_v (N_kv + α), of shape (K, V), and 0 where that is 0 / 0."""
+    smoothed = N_kw + smoothing
+    return np.asarray(smoothed / smoothed.sum(axis=1, keepdims=True).clip(min=1e-300))
+
+
+def split_logs(theta: Floats) -> tuple[Floats, Array]:
+    """log θ with 0 for log 0, and where θ is 0. A word that no class can have is ignored."""
+    zero = theta == 0
+    return (np.log(theta + zero), zero & ~zero.all(axis=0)) if zero.any() else (np.log(theta), zero)
+
+
+def log_probabilities(theta: Floats) -> Floats:
+    """log θ as it is scored."""
+    logs, impossible = split_logs(theta)
+    return np.asarray(logs + LOG_ZERO * impossible)
+
+
+def scorer(
+    log_prior: Floats | float, logs: Floats, impossible: Array | None = None
+) -> Callable[[Matrix], Floats]:
+    """From documents to their (n, K) scores. `decision.best_class` takes the argmax."""
+    logs = np.asfortranarray(logs)
+    hits = (
+        np.asfortranarray(impossible, float)
+        if impossible is not None and impossible.any()
+        else None
+    )
+
+    def scores(X: Matrix) -> Floats:
+        total = log_prior + products(X, logs)  # log π_k + Σ_w x_w log θ_kw
+        # The log 0 terms are counted and multiplied once, so that rounding cannot break a tie.
+        return total if hits is None else total + LOG_ZERO * products(X, hits)
+
+    return scores

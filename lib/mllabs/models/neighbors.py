@@ -1,67 +1,44 @@
-"""k-nearest neighbours: the k training rows closest to x vote on its class.
+"""The nearest-neighbour rule: f(x) = y_i, for the i that minimises ‖x - x_i‖.
 
-    p(class | x) = (neighbours of that class) / k
+With k above 1, the k nearest rows vote. Nothing is learned: the model is its training rows.
+`search` holds them and k, and its contract is all that matters here.
 
-X is (n, d), dense or sparse. The search is exact: speed/search.py returns what
-distances.nearest_directly would. Of equally distant rows the earlier one is nearer, and a tied
-vote goes to the first class.
+By hand: 2 is as near to 1 as to 3. The lab takes the first of them, and shared ties take both.
+
+>>> search, x = NeighborSearch(np.array([[1], [3], [7]]), k=1), np.array([[2]])
+>>> y = np.array([0, 1, 1])
+>>> [votes(near(search, x), y, np.ones(3), (1, 2)) for near in (k_nearest, as_near_as_kth)]
+[array([[1., 0.]]), array([[1., 1.]])]
 """
 
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
-from mllabs.features.encoders import Encoder, VectorEncoder
-from mllabs.features.inputs import as_features
-from mllabs.models.classifier import Classifier
-from mllabs.models.estimator import check_count
-from mllabs.speed.search import NeighborSearch
+from mllabs.kernels.neighbors import NeighborSearch, Pairs
 from mllabs.support.arrays import Floats, Ints, Matrix
-from mllabs.support.errors import note
 
 
-@dataclass(eq=False)
-class NearestNeighbors(Classifier):
-    """`tree` allows scipy's KDTree on narrow data, which the lab's handout does not.
+class TrainingRows(NamedTuple):
+    rows: Matrix  # (n, d), dense or sparse
+    labels: Ints
+    weights: Floats
 
-    By hand: the three nearest to 2 are 1, 0 and 5, which vote a, a and b.
 
-    >>> model = NearestNeighbors(3).train([[0], [1], [5], [6]], ["a", "a", "b", "b"])
-    >>> model.predict([2]), model.neighbors([2])
-    ('a', (array([[1, 0, 2]]), array([[1., 2., 3.]])))
-    """
+def as_near_as_kth(search: NeighborSearch, queries: Matrix) -> Pairs:
+    """(query, row, distance) for every row that is as near as a query's k-th, nearest first."""
+    return search.as_near_as_kth(queries)  # by ‖x - x_i‖² = Σ_j (x_j - x_ij)²
 
-    k: int = 1
-    scale: bool = False
-    tree: bool = True
 
-    def check_settings(self) -> None:
-        check_count("k", self.k)
+def k_nearest(search: NeighborSearch, queries: Matrix) -> Pairs:
+    """Only the first k of those. Of equally near rows, the lowest index comes first."""
+    near = as_near_as_kth(search, queries)
+    rank = np.arange(len(near.query)) - near.query.searchsorted(near.query)
+    return near.take(rank < search.k)  # for k = 1, i = argmin_i ‖x - x_i‖
 
-    def _encoder(self) -> Encoder:
-        return VectorEncoder(scale=self.scale, unit_words=True)
 
-    def _learn(self, X: Matrix, y: Ints) -> None:
-        if self.k > len(y):
-            note(f"k is {self.k}, more than there are training rows, so all of them vote")
-        self.rows_, self.labels_ = X, y
-
-    def _score(self, X: Matrix) -> Floats:
-        voters = self.labels_[self._search.nearest(X)[0]]  # (m, k)
-        queries, classes = len(voters), len(self.classes_)
-        ballots = voters * queries + np.arange(queries)[:, None]
-        votes = np.bincount(ballots.ravel(), minlength=classes * queries).reshape(classes, queries)
-        with np.errstate(divide="ignore"):
-            return np.log(votes.T)
-
-    def neighbors(self, X: Any) -> tuple[Ints, Floats]:
-        """(m, k) training rows, nearest first, and their Euclidean distances."""
-        encoded = self._encoded(as_features(X)[0])
-        rows, squared = self._search.nearest(encoded)
-        return rows, np.sqrt(squared)
-
-    @cached_property
-    def _search(self) -> NeighborSearch:
-        return NeighborSearch(self.rows_, min(self.k, len(self.labels_)), self.tree)
+def votes(near: Pairs, y: Ints, weights: Floats, shape: tuple[int, int]) -> Floats:
+    """(queries, K): each neighbour votes for its label. The prediction is the argmax."""
+    tally = np.zeros(shape)
+    np.add.at(tally, (near.query, y[near.row]), weights[near.row])  # for k = 1, f(x) = y_i
+    return tally

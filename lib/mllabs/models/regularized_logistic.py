@@ -3,58 +3,59 @@
     cost = -Σ_i log p(y_i | x_i) + l2 · Σ w² / 2
 
 This is scikit-learn's LogisticRegression with C = 1 / l2. X is (n, d), dense or sparse.
-"""
 
-from dataclasses import dataclass
+By hand: by symmetry b = 0, and the minimum has w = 2 / (1 + exp(w)), so w = 0.675.
+
+>>> fit(np.array([[1.0], [-1.0]]), np.array([1, 0]), np.ones(2), 2, l2=1)[0].round(3) + 0
+array([[0.675, 0.   ]])
+"""
 
 import numpy as np
 
-from mllabs.models.estimator import check_count, check_number
-from mllabs.models.lbfgs import minimize
-from mllabs.models.linear import LinearClassifier
-from mllabs.models.losses import loss_and_gradient
-from mllabs.speed.curvature import Curvature
+from mllabs.kernels.curvature import Curvature
+from mllabs.kernels.lbfgs import minimize
+from mllabs.models import logistic, softmax
+from mllabs.models.linear import linear_scores
 from mllabs.support.arrays import Floats, Ints, Matrix
-from mllabs.support.errors import note
-from mllabs.support.limits import check_dense
-from mllabs.support.parallel import one_blas_thread
 
 
-@dataclass(eq=False)
-class RegularizedLogistic(LinearClassifier):
-    """It stops when the next step promises less than `tolerance` of the cost.
+def fit(
+    X: Matrix,
+    y: Ints,
+    weights: Floats,
+    classes: int,
+    l2: float,
+    tolerance: float = 1e-9,
+    max_iterations: int = 1000,
+) -> tuple[Floats, int, bool]:
+    """theta, the iterations taken, and whether they converged."""
+    binary = classes == 2
+    loss_and_gradient = logistic.loss_and_gradient if binary else softmax.loss_and_gradient
+    theta = np.zeros((1 if binary else classes, X.shape[1] + 1))
+    penalties = np.append(np.full(X.shape[1], float(l2)), 0)  # the bias goes free
 
-    By hand: by symmetry b = 0, and the minimum has w = 2 / (1 + exp(w)), so w = 0.675.
+    def cost_and_gradient(theta: Floats) -> tuple[float, Floats]:
+        loss, gradient = loss_and_gradient(theta, X, y, weights)
+        return float(loss + np.vdot(penalties * theta, theta) / 2), gradient + penalties * theta
 
-    >>> RegularizedLogistic().train([[1], [-1]], [1, 0]).theta_.round(3) + 0
-    array([[0.675, 0.   ]])
-    """
+    def probabilities(theta: Floats, rows: Matrix) -> Floats:
+        scores = linear_scores(theta, rows).T
+        return np.asarray(logistic.sigmoid(scores) if binary else softmax.softmax(scores))
 
-    l2: float = 1.0
-    max_iterations: int = 1000
-    tolerance: float = 1e-9
-    scale: bool = False
+    curvature = Curvature(X, weights, penalties, len(theta), probabilities)
 
-    def check_settings(self) -> None:
-        check_number("l2", self.l2)
-        check_number("tolerance", self.tolerance)
-        check_count("max_iterations", self.max_iterations)
+    def is_flat(cost: float, gradient: Floats) -> bool:
+        """Each slope is small beside the usual terms of its sum, or the penalty leaves it too
+        little to gain: at most slope² / (2 · l2)."""
+        sizes = (
+            curvature.counts * curvature.typical
+            + (curvature.counts == 0)
+            + np.sqrt(penalties * cost)
+        )
+        return bool(
+            (abs(curvature.centered(gradient)) <= max(tolerance, 1e-20) ** 0.5 * sizes).all()
+        )
 
-    def _learn(self, X: Matrix, y: Ints) -> None:
-        check_dense(20 * len(self.classes_), X.shape[1], "the optimiser's memory")
-        X = X.astype(float, copy=False)
-        penalties = np.append(np.full(X.shape[1], float(self.l2)), 0)  # the bias goes free
-
-        def cost_and_gradient(theta: Floats) -> tuple[float, Floats]:
-            loss, gradient = loss_and_gradient(theta, X, y, self._binary)
-            pull = penalties * theta
-            return float(loss + np.vdot(pull, theta) / 2), gradient + pull
-
-        start = self._zero_theta(X.shape[1])
-        curvature = Curvature(X, penalties, len(start), self._binary)
-        with one_blas_thread(), np.errstate(over="ignore", invalid="ignore"):
-            self.theta_, self.iterations_, converged = minimize(
-                cost_and_gradient, start, curvature.inverse_at, self.tolerance, self.max_iterations
-            )
-        if not converged:
-            note(f"logistic did not converge in {self.iterations_} iterations; try a larger l2")
+    return minimize(
+        cost_and_gradient, theta, curvature.inverse_at, is_flat, tolerance, max_iterations
+    )

@@ -13,11 +13,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mllabs.kernels.parallel import in_parallel
 from mllabs.parsers.text import read_bytes
 from mllabs.support import limits
 from mllabs.support.arrays import Floats, Ints, Matrix, csr
 from mllabs.support.errors import FileError, quoted
-from mllabs.support.parallel import in_parallel
 
 VOCABULARY = "ind_to_vocab.txt"
 SPLITS = "train", "val", "sampled_test"
@@ -44,12 +44,12 @@ class Documents(NamedTuple):
         return np.append(0, self.lengths.cumsum())
 
 
-class Split(NamedTuple):
+class Mails(NamedTuple):
     counts: Matrix  # (documents, vocabulary), sparse
     labels: Ints  # 0 for ham, 1 for spam
 
 
-def read_corpus(folder: Path) -> list[Split]:
+def read_corpus(folder: Path) -> list[Mails]:
     """The training, validation and test splits."""
     paths = [folder / f"{split}_features.txt" for split in SPLITS]
 
@@ -63,7 +63,7 @@ def read_corpus(folder: Path) -> list[Split]:
     for split, path, documents in zip(SPLITS, paths, parsed, strict=True):
         arrays = documents.counts, _columns(documents.words, known, path), documents.starts
         labels = read_labels(folder / f"{split}_labels.txt", documents.ids)
-        splits.append(Split(csr(arrays, shape=(len(labels), len(known))), labels))
+        splits.append(Mails(csr(arrays, shape=(len(labels), len(known))), labels))
     return splits
 
 

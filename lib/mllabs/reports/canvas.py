@@ -6,10 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import matplotlib.style
-from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.figure import Figure
-
 from mllabs.support.errors import printable
 
 MARKERS = "os^Dv<>PX*"
@@ -20,6 +16,10 @@ MOST_IN_LEGEND = 20
 @contextmanager
 def figure(width: float = 6.4, height: float = 4.6, dpi: int = 110) -> Iterator[Any]:
     """Ignores the user's matplotlibrc, and keeps a $ in their text from starting mathematics."""
+    import matplotlib.style
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from matplotlib.figure import Figure
+
     with (
         matplotlib.style.context(["default", {"text.parse_math": False}]),
         warnings.catch_warnings(),

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from mllabs.estimators.classifier import Classifier
 from mllabs.evaluation.metrics import area_under_roc, roc_curve
 from mllabs.features.pca import principal_axes
-from mllabs.models.linear import LinearClassifier
-from mllabs.models.losses import class_scores, softmax
-from mllabs.models.softmax import SoftmaxRegression
+from mllabs.models.linear import LinearFit, for_each_class, linear_scores
+from mllabs.models.softmax import softmax
 from mllabs.reports.canvas import MOST_IN_LEGEND, figure, label, png, scatter_groups, short
 from mllabs.support.arrays import Floats, Ints, dense
 from mllabs.tables.examples import Features
@@ -63,9 +63,7 @@ def roc_plot(actual: Ints, probabilities: Floats, classes: dict[int, str], title
         return png(drawing)
 
 
-def pca_plot(
-    model: LinearClassifier, rows: Features, y: Ints, classes: list[str], title: str
-) -> bytes:
+def pca_plot(model: Classifier, rows: Features, y: Ints, classes: list[str], title: str) -> bytes:
     """The training rows on their first two principal components, over the model's decisions
     in that plane. With two classes, also the label and the fitted probability along the first."""
     X = dense(model.encoder_.transform(rows))
@@ -73,9 +71,9 @@ def pca_plot(
     first, second = ((X - center) @ axes_of_pca).T
 
     def probabilities(in_plane: Floats) -> Floats:
-        theta = model.theta_
+        theta = for_each_class(model.learned.theta, count)
         folded = np.column_stack([theta[:, :-1] @ axes_of_pca, theta @ np.append(center, 1)])
-        return softmax(class_scores(folded, in_plane, count))
+        return softmax(linear_scores(folded, in_plane).T)
 
     with figure(11 if count == 2 else 7.5, 4.6) as drawing:
         drawing.suptitle(title)
@@ -130,12 +128,12 @@ def learning_curve_plot(sizes: list[int], errors: Floats, title: str) -> bytes:
         return png(drawing)
 
 
-def early_stopping_plot(model: SoftmaxRegression) -> bytes:
+def early_stopping_plot(fit: LinearFit) -> bytes:
     with figure() as drawing:
-        axes, kept = drawing.subplots(), model.best_epoch_
-        epochs = range(1, len(model.validation_losses_) + 1)
-        axes.plot(epochs, model.costs_[1:], label="training cost, with its penalty")
-        axes.plot(epochs, model.validation_losses_, label="validation loss")
+        axes, kept = drawing.subplots(), fit.best_epoch
+        epochs = range(1, len(fit.validation_losses) + 1)
+        axes.plot(epochs, fit.costs[1:], label="training cost, with its penalty")
+        axes.plot(epochs, fit.validation_losses, label="validation loss")
         axes.axvline(kept, color="grey", linestyle=":", label=f"kept: epoch {kept}")
         axes.legend()
         label(axes, "Early stopping", "epoch", "mean cross-entropy")

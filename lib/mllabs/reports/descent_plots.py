@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from PIL import Image
 
 from mllabs.reports.canvas import figure, label, png
 from mllabs.support.arrays import Floats
@@ -68,6 +67,8 @@ def descent_animation(f: Callable[[Floats], Any], paths: dict[float, Floats]) ->
 
 def _gif(drawing: Any, movers: list[tuple[Floats, Any, Any, Any]]) -> bytes:
     """The axes are drawn once, and each frame adds only what moves. Later frames skip steps."""
+    from PIL import Image
+
     drawing.canvas.draw()
     background, frames = drawing.canvas.copy_from_bbox(drawing.bbox), []
     longest = max(len(mover[0]) for mover in movers)

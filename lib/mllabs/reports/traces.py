@@ -5,14 +5,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mllabs.features.schema import TableSchema
 from mllabs.reports.console import paragraphs, table
 from mllabs.support.arrays import Floats
 
 if TYPE_CHECKING:
-    from mllabs.models.bayes import BayesClassifier
-    from mllabs.models.logistic import LogisticRegression
-    from mllabs.models.naive_bayes import NaiveBayes
+    from mllabs.estimators.linear import LogisticRegression
+    from mllabs.estimators.naive_bayes import BayesClassifier, NaiveBayes
 
 
 def _exact(values: Floats) -> list[str]:
@@ -20,20 +18,17 @@ def _exact(values: Floats) -> list[str]:
 
 
 def prior_trace(model: "BayesClassifier", classes: Sequence[str]) -> str:
-    with np.errstate(divide="ignore"):
-        logs = _exact(np.log(model.priors()))
+    logs = _exact(model.log_prior())
     names = [classes[code] for code in model.classes_]
     return table(
-        ["class", "count", "log prior"], zip(names, model.class_counts_, logs, strict=True)
+        ["class", "count", "log prior"], zip(names, model.learned.class_counts, logs, strict=True)
     )
 
 
 def naive_bayes_trace(model: "NaiveBayes", classes: Sequence[str]) -> str:
-    schema = model.encoder_.schema_
-    fields = schema.fields if isinstance(schema, TableSchema) else []
     names = [classes[code] for code in model.classes_]
     parts = [prior_trace(model, classes)]
-    if coded := [field for field in fields if field.kind == "categorical"]:
+    if coded := model.encoder_.fields("categorical"):
         tables = zip(
             coded, model.category_counts(), model.category_log_probabilities(), strict=True
         )
@@ -44,16 +39,11 @@ def naive_bayes_trace(model: "NaiveBayes", classes: Sequence[str]) -> str:
             for k, name in enumerate(names)
         ]
         parts.append(table(["feature", "value", "class", "count", "log p(value|class)"], rows, 3))
-    if numeric := [field.name for field in fields if field.kind == "numeric"]:
+    if numeric := model.encoder_.fields("numeric"):
+        counts, means, variances = model.learned[2:5]
         rows = [
-            [
-                feature,
-                name,
-                int(model.counts_[k, j]),
-                f"{model.means_[k, j]:.8g}",
-                f"{model.variances_[k, j]:.8g}",
-            ]
-            for j, feature in enumerate(numeric)
+            [field.name, name, int(counts[k, j]), f"{means[k, j]:.8g}", f"{variances[k, j]:.8g}"]
+            for j, field in enumerate(numeric)
             for k, name in enumerate(names)
         ]
         parts.append(table(["feature", "class", "count", "mean", "variance"], rows, 2))
@@ -77,5 +67,5 @@ def weight_trace(theta: Floats, features: list[str], classes: Sequence[str]) -> 
 
 
 def logistic_trace(model: "LogisticRegression", classes: Sequence[str]) -> str:
-    features, names = model.encoder_.schema_.feature_names(), [classes[c] for c in model.classes_]
+    features, names = model.encoder_.feature_names(), [classes[c] for c in model.classes_]
     return paragraphs(cost_trace(model.costs_), weight_trace(model.theta_, features, names))

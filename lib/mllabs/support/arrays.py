@@ -9,6 +9,7 @@ from mllabs.support.limits import check_dense
 Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 Floats: TypeAlias = np.ndarray[Any, np.dtype[np.floating[Any]]]
 Ints: TypeAlias = np.ndarray[Any, np.dtype[np.integer[Any]]]
+Weights: TypeAlias = "Floats | None"  # how many rows each row counts as; None is one each
 Matrix: TypeAlias = Any  # a 2-D array or a scipy.sparse.csr_array, which has no types
 
 
@@ -58,12 +59,6 @@ def side_by_side(blocks: list[Matrix]) -> Matrix:
     return np.hstack(blocks)
 
 
-def squared_norms(X: Matrix) -> Floats:
-    """‖x‖² for each row of a float matrix."""
-    norms = X.multiply(X).sum(axis=1) if is_sparse(X) else np.einsum("ij,ij->i", X, X)
-    return np.asarray(norms).ravel()
-
-
 def row_range(X: Matrix, rows: slice) -> Matrix:
     """X[rows] without a copy, which scipy would make."""
     if not is_sparse(X):
@@ -72,9 +67,14 @@ def row_range(X: Matrix, rows: slice) -> Matrix:
         return X
     starts = X.indptr[rows.start : rows.stop + 1]
     stored = slice(starts[0], starts[-1])
-    block = csr((len(starts) - 1, X.shape[1]), dtype=X.dtype)
-    block.data, block.indices, block.indptr = X.data[stored], X.indices[stored], starts - starts[0]
-    return block
+    return csr_view(X.data[stored], X.indices[stored], starts - starts[0], X.shape[1])
+
+
+def csr_view(data: Array, indices: Ints, indptr: Ints, width: int) -> Matrix:
+    """A sparse matrix of these very arrays, unchecked."""
+    X = csr((len(indptr) - 1, width), dtype=data.dtype)
+    X.data, X.indices, X.indptr = data, indices, indptr
+    return X
 
 
 def row_width(X: Matrix) -> int:

@@ -1,5 +1,7 @@
 """How every command ends: one line for a failure, and never a traceback."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -11,7 +13,6 @@ from mllabs.support.errors import DataError, Note, UsageError, printable
 from mllabs.support.optional import advice
 from mllabs.support.progress import bars_wanted
 from mllabs.support.running import as_command
-from mllabs.support.startup import shorten_startup
 
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as shells report SIGINT and SIGPIPE
 
@@ -21,12 +22,14 @@ def run_command(work: Callable[[], int | None], usage: Callable[[], str]) -> int
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):  # the same bytes in every locale
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    # A command makes few cycles, and looking for them would take a fifth of a short run.
+    gc.set_threshold(500_000)
+    atexit.register(gc.freeze)
     bars_wanted.set(sys.stderr is not None and sys.stderr.isatty())
     with as_command(), warnings.catch_warnings():
         warnings.simplefilter("always", Note)
         warnings.showwarning = _note_printer()
         try:
-            shorten_startup()
             status = work() or 0
             print(end="", flush=True)
             return status

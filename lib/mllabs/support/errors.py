@@ -1,6 +1,8 @@
 """The ways a run can fail, and notes about what it assumed."""
 
+import math
 import warnings
+from numbers import Integral, Real
 
 
 class UsageError(ValueError):
@@ -42,3 +44,14 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def check_number(name: str, value: object, positive: bool = False) -> None:
+    if not (isinstance(value, Real) and 0 <= float(value) < math.inf) or (positive and not value):
+        bound = "above 0" if positive else "of 0 or more"
+        raise UsageError(f"{name} must be a finite number {bound}, not {value!r}")
+
+
+def check_whole_number(name: str, value: object) -> None:
+    if not isinstance(value, Integral) or int(value) < 1:
+        raise UsageError(f"{name} must be a whole number of 1 or more, not {value!r}")

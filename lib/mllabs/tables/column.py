@@ -49,7 +49,6 @@ class Column:
         self.date_format: str | None = None  # as an ARFF header declares it
         self.is_typed = False  # the user has said what kind it is
         self.is_index = False  # the unnamed first column that pandas and R write
-        self.is_flag = False  # True and False in memory, which count as 1 and 0
         self.is_blank = False  # it has neither a name nor a value
 
     @cached_property
@@ -121,6 +120,8 @@ class Column:
 
     def _distinct_numbers(self) -> Floats:
         values, mark = self.written.values, self.origin.decimal_mark
+        if {value.lower() for value in values} <= {"true", "false"}:  # where training had 0 and 1
+            return np.array([value.lower() == "true" for value in values], float)
 
         def read_with(decimal_mark: str) -> list[float | None]:
             return [
@@ -138,7 +139,7 @@ class Column:
             raise self.error(self.written.first_row(numbers.index(None)), cause)
         if None not in by_point and None not in by_comma and by_point != by_comma:
             # 1,234 follows the rest of the file. 1.234 among decimal commas could be either.
-            code = next(c for c, n in enumerate(by_point) if n is not by_comma[c] != n)
+            code = next(c for c, n in enumerate(by_point) if n not in (np.nan, by_comma[c]))
             if mark is None or any("." in value for value in values):
                 cause = "may have a decimal mark or a thousands separator. Save it without grouping"
                 raise self.error(self.written.first_row(code), cause + ", with decimal points")

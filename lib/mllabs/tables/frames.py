@@ -36,14 +36,20 @@ def table_of_rows(rows: Array) -> Table:
 
 def table_of_texts(texts: Array) -> Table:
     cells = Cells([None if _is_missing(text) else str(text) for text in texts.tolist()])
-    return Table([Column("text", cells, _ORIGIN, "text")], len(texts), named=False)
+    table = Table([Column("text", cells, _ORIGIN, "text")], len(texts), named=False)
+    table.bare = True
+    return table
 
 
-def cells_of(series: Any) -> Array:
-    """numpy would fill the gaps of pyarrow's categories with one of them."""
-    return (
-        np.array(series.to_pylist(), object) if _is_arrow_dictionary(series) else np.asarray(series)
-    )
+def cells_of(values: Any) -> Array:
+    """np.asarray, which would itself spell the numbers and NaNs of a list as text if any cell is
+    text, and fill the gaps of pyarrow's categories with one of them."""
+    if _is_arrow_dictionary(values):
+        return np.array(values.to_pylist(), object)
+    if isinstance(values, list | tuple) and values and isinstance(values[0], str):
+        return np.array(values, object)  # as text, each would take the room of the longest
+    cells = np.asarray(values)
+    return np.array(values, object) if cells.dtype.kind == "U" and cells is not values else cells
 
 
 def _is_arrow_dictionary(series: Any) -> bool:
@@ -71,9 +77,7 @@ def _column(name: str, cells: Array) -> Column:
     values = [None if _is_missing(value) else value for value in cells.tolist()]
     types = set(map(type, values)) - {type(None)}
     if cells.dtype.kind in "Ob" and all(issubclass(kind, Real | np.bool_) for kind in types):
-        column = Column(name, NumberCells(np.array(values, float)), _ORIGIN, "numeric")
-        column.is_flag = bool(types) and types <= {bool, np.bool_}
-        return column
+        return Column(name, NumberCells(np.array(values, float)), _ORIGIN, "numeric")
     texts = Cells([None if value is None else str(value) for value in values])
     return Column(name, texts, _ORIGIN, "date" if cells.dtype.kind == "M" else None)
 

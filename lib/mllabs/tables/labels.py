@@ -55,16 +55,18 @@ def _question_rare_labels(column: Column, labels: Coded, for_training: bool) -> 
         note(f"{column.origin.path}: only one row has the label {listed}")
 
 
+def is_continuous(numbers: int, rows: int, fractional: bool) -> bool:
+    """Whether so many different numbers in so many rows are measurements, and not classes."""
+    return numbers > max(20, rows / 3) or (fractional and numbers > min(10, max(rows / 2, 3)))
+
+
 def _refuse_continuous(column: Column) -> None:
     if column.stated_kind == "categorical":
         return
     values, rows = column.written.values, int((column.written.codes >= 0).sum())
     numbers = [spelling.read_number(v) or spelling.read_number(v, ",") for v in values[:1000]]
     fractions = sum(number is not None and number % 1 != 0 for number in numbers)
-    rare = len(values) > 20 and 3 * len(values) > rows
-    if column.kind == "numeric" and (
-        rare or (fractions and len(values) > min(10, max(rows / 2, 3)))
-    ):
+    if column.kind == "numeric" and is_continuous(len(values), rows, fractions > 0):
         raise _not_a_label(column, f"is continuous, with {len(values):,} different numbers")
     if len(values) > 20 and len(values) > 0.8 * rows:
         raise _not_a_label(column, f"has {len(values):,} different values in {rows:,} rows")
@@ -93,12 +95,20 @@ def held_out_labels(column: Column, classes: list[str]) -> Coded:
 
 
 class Labels(np.ndarray[Any, Any]):
-    """An array of labels that remembers its file's classes and their order."""
+    """An array of labels that remembers the order of its file's classes."""
 
-    classes: "Array | None"
+    order: list[Any]
+    unused: list[Any]  # classes that the header declares and no row has. A slice forgets them
+
+    def classes_among(self, present: list[Any]) -> list[Any]:
+        wanted = {*present, *self.unused}
+        return list(dict.fromkeys([*(c for c in self.order if c in wanted), *present]))
 
     def __array_finalize__(self, source: Any) -> None:
-        self.classes = getattr(source, "classes", None)
+        self.order, self.unused = getattr(source, "order", []), []
+
+    def __reduce__(self) -> Any:
+        return _remembering, (np.asarray(self), self.order, self.unused)
 
     def __array_wrap__(self, array: Any, *_: Any, **__: Any) -> Any:
         return np.asarray(array)[()]  # whatever is computed from labels is a plain array
@@ -108,6 +118,12 @@ def label_array(labels: Coded) -> Labels:
     """Whole numbers as integers, and anything else as text."""
     whole = all(re.fullmatch("0|-?[1-9][0-9]{0,17}", value) for value in labels.values)
     classes = np.array(labels.values).astype(int if whole else str)
-    array = classes[labels.codes].view(Labels)
-    array.classes = classes
+    return _remembering(
+        classes[labels.codes], classes.tolist(), classes[labels.counts() == 0].tolist()
+    )
+
+
+def _remembering(labels: Array, order: list[Any], unused: list[Any]) -> Labels:
+    array = labels.view(Labels)
+    array.order, array.unused = order, unused
     return array

@@ -1,6 +1,7 @@
 """Named columns of equal length, or a choice of their rows."""
 
 from collections.abc import Iterator
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ class Table:
     ) -> None:
         """Without `named`, the names are made up and columns match by position."""
         self.columns, self.length, self.named, self.rows = columns, length, named, rows
+        self.bare = False  # it was a plain list of texts
 
     @property
     def names(self) -> list[str]:
@@ -67,7 +69,9 @@ class Table:
             row = int(index if self.rows is None else self.rows[index])
             return [_cell(column, row) for column in self.columns]
         rows = np.arange(self.length) if self.rows is None else self.rows
-        return Table(self.columns, self.length, self.named, rows[index])
+        chosen = copy(self)
+        chosen.rows = rows[index]
+        return chosen
 
     def _cells(self, rows: Any, columns: Any = slice(None)) -> Any:
         places = {name: place for place, name in enumerate(self.names)}

@@ -9,18 +9,17 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
+from mllabs.estimators.classifier import Classifier
 from mllabs.grading.json_files import first_difference
 from mllabs.grading.label_files import LabelFile, label_values
+from mllabs.labs.task import Task
+from mllabs.models.decision import best_class
 from mllabs.reports.files import json_text
-from mllabs.support.arrays import Ints
-
-if TYPE_CHECKING:
-    from mllabs.labs.task import Task
-    from mllabs.models.classifier import Classifier
+from mllabs.support.arrays import Floats, Ints
 
 FIRST_ROWS = 8
 
@@ -75,14 +74,18 @@ def _quietly() -> Iterator[None]:
 
 
 def on_test_rows(
-    name: str, task: "Task", predict: Callable[[slice], Ints], costly: bool = False
+    name: str, task: Task, predict: Callable[[slice], Ints], costly: bool = False
 ) -> LabelMistake:
     return LabelMistake(
         name, len(task.test.labels.codes), lambda rows: task.spelled(predict(rows)), costly
     )
 
 
-def wrong_rows(task: "Task", trained: Callable[[], "Classifier"]) -> Iterator[LabelMistake]:
+def by_scores(name: str, task: Task, scores: Callable[[], Floats]) -> LabelMistake:
+    return on_test_rows(name, task, lambda rows: best_class(scores())[rows])
+
+
+def wrong_rows(task: Task, trained: Callable[[], Classifier]) -> Iterator[LabelMistake]:
     """The mistakes that any classification lab allows."""
     training = task.training
 

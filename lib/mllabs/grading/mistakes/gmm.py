@@ -7,25 +7,25 @@ import numpy as np
 from mllabs.grading.mistakes import JsonMistake, Mistake
 from mllabs.labs import gmm
 from mllabs.labs.lab import Options
-from mllabs.models.em import Components, e_step, m_step
+from mllabs.models.mixture import Mixture, e_step, m_step
 from mllabs.support.arrays import Floats
 
 
-def _about_old_means(old: Components, new: Components) -> Components:
+def _about_old_means(old: Mixture, new: Mixture) -> Mixture:
     shifts = new.means - old.means
     return new._replace(covariances=new.covariances + shifts[:, :, None] * shifts[:, None, :])
 
 
-def _without_root(components: Components) -> Components:
+def _without_root(mixture: Mixture) -> Mixture:
     """Dividing the density by |Σ| in place of √|Σ| is the same as dividing the weight by √|Σ|."""
-    roots = np.sqrt(np.linalg.det(components.covariances))
-    return components._replace(weights=components.weights / roots)
+    roots = np.sqrt(np.linalg.det(mixture.covariances))
+    return mixture._replace(weights=mixture.weights / roots)
 
 
-def _means_first(seed: int, k: int, width: int) -> Components:
+def _means_first(seed: int, k: int, width: int) -> Mixture:
     rng = np.random.RandomState(seed)
     means, roots = rng.normal(0, 0.5, (k, width)), rng.normal(0, 0.5, (k, width, width))
-    return Components(np.full(k, 1 / k), means, roots @ roots.swapaxes(1, 2))
+    return Mixture(np.full(k, 1 / k), means, roots @ roots.swapaxes(1, 2), means[:, :0])
 
 
 def mistakes(arguments: list[str], options: Options) -> Iterator[Mistake]:
@@ -33,17 +33,17 @@ def mistakes(arguments: list[str], options: Options) -> Iterator[Mistake]:
 
     def variant(
         name: str,
-        update: Callable[[Components, Components], Components] = lambda old, new: new,
+        update: Callable[[Mixture, Mixture], Mixture] = lambda old, new: new,
         iterations: int = gmm.ITERATIONS,
-        start: Callable[[int, int, int], Components] = gmm.course_start,
-        scored: Callable[[Components], Components] = lambda components: components,
+        start: Callable[[int, int, int], Mixture] = gmm.course_start,
+        scored: Callable[[Mixture], Mixture] = lambda mixture: mixture,
     ) -> JsonMistake:
         def fit(seed: int) -> tuple[Floats, Floats]:
-            components = start(seed, gmm.COMPONENTS, X.shape[1])
+            mixture = start(seed, gmm.COMPONENTS, X.shape[1])
             for _ in range(iterations):
-                stepped, _ = m_step(X, components.means, e_step(scored(components)))
-                components = update(components, stepped)
-            return components.means, components.covariances
+                gamma, _ = e_step(X, scored(mixture))
+                mixture = update(mixture, m_step(X, gamma))
+            return mixture.means, mixture.covariances
 
         return JsonMistake(name, lambda: gmm.answer([fit(seed) for seed in gmm.SEEDS]))
 

@@ -3,14 +3,15 @@
 import random
 from collections.abc import Callable, Iterator
 from functools import cache, partial
+from itertools import islice
 
 import numpy as np
 
-from mllabs.features.moments import class_sums
 from mllabs.grading.mistakes import JsonMistake, Mistake
+from mllabs.kernels.distances import all_distances
 from mllabs.labs import kmeans
 from mllabs.labs.lab import Options
-from mllabs.models.distances import all_distances
+from mllabs.models.kmeans import lloyd
 from mllabs.support.arrays import Floats, Ints
 
 MOST_ITERATIONS = 300
@@ -27,14 +28,14 @@ def mistakes(arguments: list[str], options: Options) -> Iterator[Mistake]:
         settled: Callable[[Floats, Floats], object] = np.array_equal,
     ) -> JsonMistake:
         def cluster(key: str) -> tuple[Floats, Ints]:
-            (X, k), centers = runs[key], start(key)
-            for _ in range(iterations):
-                labels, before = distances(X, centers).argmin(axis=1), centers
-                sizes = np.bincount(labels, minlength=k)[:, None]
-                centers = np.where(sizes > 0, class_sums(X, labels, k) / sizes, before)
-                if settled(before, centers):
+            (X, _), before = runs[key], start(key)
+            for step in islice(
+                lloyd(X, before, lambda mu: distances(X, mu).argmin(axis=1)), iterations
+            ):
+                if settled(before, step[0]):
                     break
-            return centers, labels
+                before = step[0]
+            return step
 
         return JsonMistake(name, lambda: kmeans.answer(runs, cluster))
 

@@ -6,11 +6,11 @@ from functools import cache
 import numpy as np
 
 from mllabs.grading.mistakes import LabelMistake, Mistake, on_test_rows, wrong_rows
+from mllabs.kernels.distances import squared_norms
+from mllabs.kernels.parallel import in_parallel, row_blocks
 from mllabs.labs import knn
 from mllabs.labs.lab import Options
-from mllabs.models.neighbors import NearestNeighbors
-from mllabs.support.arrays import Array, Ints, dense, squared_norms
-from mllabs.support.parallel import in_parallel, row_blocks
+from mllabs.support.arrays import Array, Ints, dense
 
 Distances = Callable[[Array, Array], Array]  # from training rows and one query
 
@@ -18,7 +18,7 @@ Distances = Callable[[Array, Array], Array]  # from training rows and one query
 def mistakes(arguments: list[str], options: Options) -> Iterator[Mistake]:
     task, _ = knn.load(arguments, options)
     y = task.training.labels.codes
-    model = cache(lambda: task.trained(NearestNeighbors(tree=False)))
+    model = cache(lambda: task.trained(knn.lab_model()))
     training = cache(lambda: np.ascontiguousarray(dense(task.training.X)))
 
     def by(name: str, distances: Distances) -> LabelMistake:
@@ -57,7 +57,7 @@ def mistakes(arguments: list[str], options: Options) -> Iterator[Mistake]:
     yield by("Manhattan distance, not Euclidean", lambda X, q: abs(X - q * 1.0).sum(axis=1))
     yield by("the farthest row chosen, not the nearest", lambda X, q: -squared_norms(X - q * 1.0))
 
-    backwards = cache(lambda: NearestNeighbors(tree=False).train(task.training.X[::-1], y[::-1]))
+    backwards = cache(lambda: knn.lab_model().train(task.training.X[::-1], y[::-1]))
     yield on_test_rows(
         "ties to the highest training index",
         task,

@@ -3,42 +3,31 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
+from mllabs.estimators.linear import LogisticRegression
 from mllabs.features.encoders import VectorEncoder, dense_floats
-from mllabs.grading.mistakes import Mistake, on_test_rows, wrong_rows
+from mllabs.grading.mistakes import Mistake, by_scores, on_test_rows, wrong_rows
 from mllabs.labs import lr
 from mllabs.labs.lab import Options
 from mllabs.labs.task import Task
-from mllabs.models.classifier import best_class
-from mllabs.models.logistic import LogisticRegression
-from mllabs.models.losses import loss_and_gradient
-from mllabs.support.arrays import Floats, Ints
-
-# Features this much larger, at a rate smaller by its square, give the same scores to the last
-# bit, while the bias, whose feature stays 1, learns nothing.
-DWARFING = 2.0**100
+from mllabs.models import logistic, softmax
+from mllabs.models.descent import diverged
+from mllabs.models.linear import for_each_class, linear_scores
+from mllabs.models.logistic import sgd_step as logistic_step
+from mllabs.models.softmax import sgd_step as softmax_step
+from mllabs.support.arrays import Floats
 
 
-class _StopsOnAnyRise(LogisticRegression):
-    def _settled(self, costs: list[float]) -> bool:
-        return costs[-2] - costs[-1] < self.tolerance
-
-
-class _Batch(LogisticRegression):
-    def _epochs(self, X: Floats, y: Ints) -> Iterator[None]:
-        for _ in range(self.max_epochs):
-            self.theta_ -= (
-                self.learning_rate * loss_and_gradient(self.theta_, X, y, self._binary)[1]
-            )
-            yield
-
-
-class _KeepsMinusOne(LogisticRegression):
-    def _epochs(self, X: Floats, y: Ints) -> Iterator[None]:
-        return super()._epochs(X, 2 * y - 1 if self._binary else y)
+def _without_bias(theta: Floats, x: Floats, y: int, weight: float, learning_rate: float) -> None:
+    if len(theta) == 1:
+        logistic_step(theta, x, y, weight, learning_rate)
+    else:
+        softmax_step(theta, x, y, weight, learning_rate)
+    theta[:, -1] = 0
 
 
 def mistakes(arguments: list[str], options: Options) -> Iterator[Mistake]:
@@ -63,47 +52,63 @@ def mistakes(arguments: list[str], options: Options) -> Iterator[Mistake]:
 
 def _of_recipe(task: Task, model: LogisticRegression, remark: str) -> Iterator[Mistake]:
     encoder, y = VectorEncoder(scale=model.scale), task.training.labels.codes
-    X, test = (
-        dense_floats(encoder.fit_transform(task.training.X)),
-        dense_floats(encoder.transform(task.test.X)),
-    )
-    settings = model.get_params() | {"scale": False}
+    X = dense_floats(encoder.fit_transform(task.training.X))
+    test, ones = dense_floats(encoder.transform(task.test.X)), np.ones(len(y))
+    classes, rate = len(task.training.labels.values), model.learning_rate
+    family = logistic if classes == 2 else softmax
+    lab: dict[str, Any] = {
+        "y": y,
+        "learning_rate": rate,
+        "step": family.sgd_step,
+        "loss": family.loss,
+    }
+    lab |= {"max_epochs": model.max_epochs, "tolerance": model.tolerance}
 
     def scores(
-        kind: type[LogisticRegression] = LogisticRegression, unit: float = 1, **changes: Any
+        stops: Callable[[float], bool] = lambda gain: False, batch: bool = False, **changes: Any
     ) -> Floats:
-        classes = range(len(task.training.labels.values))
-        return kind(**settings | changes).train(X * unit, y, classes).scores(test * unit)
+        theta = np.zeros((1 if classes == 2 else classes, X.shape[1] + 1))
 
-    def raised_threshold() -> Floats:
-        right = scores()
-        right[:, 0] += 0.5
-        return right
+        def batch_costs() -> Iterator[float]:
+            for _ in range(model.max_epochs + 1):
+                cost, gradient = family.loss_and_gradient(theta, X, y, ones)
+                yield cost
+                theta[:] -= rate * gradient
+
+        rng = np.random.default_rng(model.seed) if model.shuffle else None
+        costs = (
+            batch_costs()
+            if batch
+            else logistic.sgd(theta, X, weights=ones, rng=rng, **lab | changes)
+        )
+        for before, cost in pairwise(costs):
+            if not np.isfinite(cost):
+                raise diverged(rate)
+            if stops(before - cost):
+                break
+        return linear_scores(for_each_class(theta, classes), test).T
 
     variants: dict[str, Callable[[], Floats]] = {
-        "no bias term": lambda: scores(
-            unit=DWARFING, learning_rate=model.learning_rate / DWARFING**2
-        ),
+        "no bias term": lambda: scores(step=_without_bias),
         "mean for summed cost in the stopping rule": lambda: scores(
             tolerance=model.tolerance * len(y)
         ),
-        "the step divided by the number of rows": lambda: scores(
-            learning_rate=model.learning_rate / len(y)
-        ),
+        "the step divided by the number of rows": lambda: scores(learning_rate=rate / len(y)),
         "stopping when the cost rises: no absolute value in the stopping rule": lambda: scores(
-            _StopsOnAnyRise
+            lambda gain: gain < 0
         ),
-        "labels left at -1 and 1 in the gradient": lambda: scores(_KeepsMinusOne),
+        "labels left at -1 and 1 in the gradient": lambda: scores(
+            y=2 * y - 1 if classes == 2 else y,
+            loss=lambda theta, *_: family.loss(theta, X, y, ones),
+        ),
         "only one epoch": lambda: scores(max_epochs=1),
         "stopping after 100 epochs": lambda: scores(max_epochs=100),
         "stopping after 1000 epochs": lambda: scores(max_epochs=1000),
-        "one step an epoch (batch descent), not one an example": lambda: scores(_Batch),
-        "w·x compared with 0.5, not with 0": raised_threshold,
+        "one step an epoch (batch descent), not one an example": lambda: scores(
+            lambda gain: abs(gain) < model.tolerance, batch=True
+        ),
+        "w·x compared with 0.5, not with 0": lambda: scores() + 0.5 * (np.arange(classes) == 0),
         "the classes swapped, as by a wrong sign in the sigmoid": lambda: -scores(),
     }
     for name, compute in variants.items():
-        yield on_test_rows(name + remark, task, _deciding(compute))
-
-
-def _deciding(compute: Callable[[], Floats]) -> Callable[[slice], Ints]:
-    return lambda rows: np.asarray(best_class(compute())[rows])
+        yield by_scores(name + remark, task, compute)

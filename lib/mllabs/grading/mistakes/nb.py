@@ -4,53 +4,36 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from mllabs.features.moments import Moments
-from mllabs.grading.mistakes import LabelMistake, Mistake, on_test_rows, wrong_rows
+from mllabs.estimators.naive_bayes import NaiveBayes
+from mllabs.grading.mistakes import LabelMistake, Mistake, by_scores, on_test_rows, wrong_rows
 from mllabs.labs import nb
 from mllabs.labs.lab import Options
-from mllabs.models import categorical
-from mllabs.models.bayes import LOG_ZERO
-from mllabs.models.classifier import best_class
-from mllabs.models.gaussian import Gaussians
-from mllabs.models.naive_bayes import NaiveBayes
+from mllabs.models.categorical import log_conditionals, log_prior
+from mllabs.models.decision import best_class
+from mllabs.models.multinomial import LOG_ZERO
 from mllabs.support.arrays import Floats, Ints
 
 # From one column's N_kjv, of shape (K, |V_j|), and its N_kj, of shape (K, 1), to its log terms.
 Estimate = Callable[[Ints, Ints], Floats]
 
 
-def _laplace(counts: Ints, totals: Ints) -> Floats:
-    return np.asarray(np.log((counts + 1) / (totals + counts.shape[1])))
-
-
 def mistakes(arguments: list[str], options: Options) -> Iterator[Mistake]:
     task = nb.load(arguments, options)
     model = task.trained(NaiveBayes())
-    test, sizes = model.encoder_.transform(task.test.X), model.class_counts_
-    smoothed_prior, classes = np.log(model.priors()), len(sizes)
-    with np.errstate(divide="ignore"):
-        plain_prior = np.log(sizes / sizes.sum())
+    test, sizes = model.encoder_.transform(task.test.X), model.learned.class_counts
+    smoothed_prior, plain_prior, classes = log_prior(sizes, 1), log_prior(sizes, 0), len(sizes)
 
     def scores(
-        estimate: Estimate = _laplace, prior: Floats = smoothed_prior, power: float = 1
+        estimate: Estimate = lambda counts, _: log_conditionals(counts, 1),
+        prior: Floats = smoothed_prior,
+        power: float = 1,
     ) -> Floats:
-        total = np.tile(prior, (len(test.codes), 1))
-        if test.sizes:
-            table = np.zeros(model.category_counts_.shape, order="F")
-            for span, counts in zip(
-                categorical.value_slots(test.sizes), model.category_counts(), strict=True
-            ):
-                table[:, span] = estimate(counts, counts.sum(axis=1, keepdims=True))
-            total += categorical.log_likelihood(
-                test.codes, categorical.first_slots(test.sizes), table
-            )
-        if test.numbers.shape[1]:
-            moments = Moments(model.counts_, model.means_, model.variances_**power)
-            total += Gaussians(moments).log_likelihood(test.numbers, test.complete)
+        tables = [estimate(N, N.sum(axis=1, keepdims=True)) for N in model.category_counts()]
+        total = model.scorer_of(prior, tables, model.learned.variances**power)(test)
         return np.nan_to_num(total, nan=-np.inf, neginf=-1e300)
 
     def variant(name: str, compute: Callable[[], Floats]) -> LabelMistake:
-        return on_test_rows(name, task, lambda rows: best_class(compute())[rows])
+        return by_scores(name, task, compute)
 
     def unsmoothed(log_zero: float, prior: Floats) -> LabelMistake:
         def estimate(counts: Ints, totals: Ints) -> Floats:
@@ -75,17 +58,19 @@ def mistakes(arguments: list[str], options: Options) -> Iterator[Mistake]:
     yield denominator("N_k + the number of rows", int(sizes.sum()))
     yield variant(
         "the wrong smoothing denominator: all training rows, not those of the class",
-        lambda: scores(lambda counts, _: _laplace(counts, np.full((1, 1), sizes.sum()))),
+        lambda: scores(lambda counts, _: np.log((counts + 1) / (sizes.sum() + counts.shape[1]))),
     )
     yield variant(
         "missing cells counted in the denominator",
-        lambda: scores(lambda counts, _: _laplace(counts, sizes[:, None])),
+        lambda: scores(lambda counts, _: np.log((counts + 1) / (sizes[:, None] + counts.shape[1]))),
     )
     yield variant("the prior left out", lambda: scores(prior=np.zeros(classes)))
     yield variant("the prior not smoothed", lambda: scores(prior=plain_prior))
     yield variant(
         "probabilities added, not their logs",
-        lambda: scores(lambda counts, totals: np.exp(_laplace(counts, totals)), model.priors()),
+        lambda: scores(
+            lambda counts, _: np.exp(log_conditionals(counts, 1)), np.exp(smoothed_prior)
+        ),
     )
     yield variant("the standard deviation used as the variance", lambda: scores(power=0.5))
     yield variant("the lowest score chosen, not the highest", lambda: -scores())

@@ -4,32 +4,27 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from mllabs.grading.mistakes import LabelMistake, Mistake, on_test_rows, wrong_rows
+from mllabs.estimators.naive_bayes import BernoulliNaiveBayes, MultinomialNaiveBayes
+from mllabs.grading.mistakes import LabelMistake, Mistake, by_scores, wrong_rows
 from mllabs.labs import news
 from mllabs.labs.lab import Options
-from mllabs.models.bayes import products
-from mllabs.models.bernoulli import BernoulliNaiveBayes
-from mllabs.models.classifier import best_class
-from mllabs.models.multinomial import MultinomialNaiveBayes
+from mllabs.models import bernoulli, multinomial
 from mllabs.support.arrays import Floats
 
 
 def mistakes(arguments: list[str], options: Options) -> Iterator[Mistake]:
     task = news.load(arguments, options)
     model = task.trained(BernoulliNaiveBayes())
-    test, log_prior = model.encoder_.transform(task.test.X), np.log(model.priors())
+    test, log_prior = model.encoder_.transform(task.test.X), model.log_prior()
+    N_k, N_kj = model.learned
 
     def variant(name: str, scores: Callable[[], Floats]) -> LabelMistake:
-        return on_test_rows(name, task, lambda rows: best_class(scores())[rows])
+        return by_scores(name, task, scores)
 
     def denominator(described: str, added: int) -> LabelMistake:
         def scores() -> Floats:
-            mu = ((model.word_counts_ + 1) / (model.class_counts_[:, None] + added)).clip(
-                max=1 - 1e-16
-            )
-            return np.asarray(
-                products(test, np.log(mu / (1 - mu))) + np.log1p(-mu).sum(axis=1) + log_prior
-            )
+            mu = ((N_kj + 1) / (N_k[:, None] + added)).clip(max=1 - 1e-16)
+            return bernoulli.scorer(log_prior, mu, 1 - mu)(test)
 
         return variant(f"the wrong smoothing denominator: {described}, not N_k + 2", scores)
 
@@ -40,7 +35,7 @@ def mistakes(arguments: list[str], options: Options) -> Iterator[Mistake]:
     yield variant("the prior left out", lambda: model.scores(test) - log_prior)
     yield variant(
         "absent words left out of the likelihood",
-        lambda: products(test, np.log(model.presence_probabilities())) + log_prior,
+        lambda: multinomial.scorer(log_prior, np.log(model.coins()[0]))(test),
     )
     yield variant(
         "the multinomial model, not the Bernoulli one",

@@ -8,7 +8,7 @@ import numpy as np
 
 from mllabs.parsers.arff.header import Attribute, Header, read_header
 from mllabs.parsers.arff.syntax import decode_values, without_comment
-from mllabs.parsers.csv.rows import Dialect, Grid, Shape, read_grid
+from mllabs.parsers.csv.rows import CellColumns, Dialect, Shape, read_columns
 from mllabs.parsers.text import read_text
 from mllabs.support import limits
 from mllabs.support.errors import DataError, FileError, quoted
@@ -41,7 +41,7 @@ def _tidy(cell: str) -> str | None:
     return None if cell in MISSING else cell
 
 
-def _plain_rows(text: str, path: Path, header: Header) -> Grid | None:
+def _plain_rows(text: str, path: Path, header: Header) -> CellColumns | None:
     """The rows as CSV, unless quoting, escapes or spacing would make that another reading."""
     if "%" in text:
         text = re.sub(r"(?m)^[ \t]*%.*", "", text)
@@ -54,7 +54,7 @@ def _plain_rows(text: str, path: Path, header: Header) -> Grid | None:
         return None
     width = len(header.attributes)
     with suppress(FileError):
-        return read_grid(text, path, Dialect(",", "'"), Shape(width, width), header.first_line)
+        return read_columns(text, path, Dialect(",", "'"), Shape(width, width), header.first_line)
     return None
 
 
@@ -62,7 +62,7 @@ def _has_strings(header: Header) -> bool:
     return any(attribute.kind == "string" for attribute in header.attributes)
 
 
-def _decoded_rows(text: str, path: Path, header: Header) -> Grid:
+def _decoded_rows(text: str, path: Path, header: Header) -> CellColumns:
     width = len(header.attributes)
     lines: list[int] = []
     rows_of: list[list[int]] = [[] for _ in range(width)]
@@ -92,7 +92,7 @@ def _decoded_rows(text: str, path: Path, header: Header) -> Grid:
         codes = np.full(len(lines), given.codes[0])
         codes[rows] = given.codes[1:]
         columns.append(CodedCells(given._replace(codes=codes)))
-    return Grid(columns, len(lines), lines.__getitem__)
+    return CellColumns(columns, len(lines), lines.__getitem__)
 
 
 def _cells_by_position(line: str, width: int) -> dict[int, str | None]:

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from mllabs.parsers.csv.layout import Layout, find_layout
-from mllabs.parsers.csv.rows import read_grid
+from mllabs.parsers.csv.rows import read_columns
 from mllabs.parsers.text import decode, read_bytes
 from mllabs.support.errors import FileError, note
 from mllabs.tables.cells import Cells
@@ -31,7 +31,7 @@ def read_delimited(
     text = text.split("\n", layout.first_line - 1)[-1]
     if layout.message_column is None:
         text = _without_totals(text, layout, path)
-    grid = read_grid(text, path, layout.dialect, layout.shape, layout.first_line)
+    grid = read_columns(text, path, layout.dialect, layout.shape, layout.first_line)
     origin = Origin(path, grid.line_of, _tidy, layout.decimal_mark)
     columns = _named_columns(grid.columns, layout, origin, grid.length)
     if not known_names or layout.names:  # without names, a test file's empty column holds a place

@@ -37,7 +37,7 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-class Grid(NamedTuple):
+class CellColumns(NamedTuple):
     columns: list[Cells]
     length: int
     line_of: Callable[[int], int]
@@ -72,7 +72,9 @@ def usual_width(rows: list[Row]) -> int:
     return max(widths, key=lambda width: (widths[width], width))
 
 
-def read_grid(text: str, path: Path, dialect: Dialect, shape: Shape, first_line: int) -> Grid:
+def read_columns(
+    text: str, path: Path, dialect: Dialect, shape: Shape, first_line: int
+) -> CellColumns:
     """The columns of `text`, which starts at `first_line` of the file."""
     if len(text) > BULK_CHARACTERS and not shape.spills and optional("pyarrow.csv"):
         from mllabs.parsers.csv.bulk import read_plain_rows
@@ -81,7 +83,7 @@ def read_grid(text: str, path: Path, dialect: Dialect, shape: Shape, first_line:
             return next(islice(split_rows(text.split("\n"), dialect, first_line), row, None)).line
 
         if plain := read_plain_rows(text, dialect.separator, dialect.quote, shape.width):
-            return Grid(*plain, line_of)
+            return CellColumns(*plain, line_of)
     with _no_collection():
         rows = _checked_rows(text.split("\n"), path, dialect, first_line)
         fitted = (
@@ -90,7 +92,7 @@ def read_grid(text: str, path: Path, dialect: Dialect, shape: Shape, first_line:
         )
         cells = list(chain.from_iterable(fitted))
     columns = [Cells(cells[position :: shape.width]) for position in range(shape.width)]
-    return Grid(columns, len(rows), [row.line for row in rows].__getitem__)
+    return CellColumns(columns, len(rows), [row.line for row in rows].__getitem__)
 
 
 def _checked_rows(lines: list[str], path: Path, dialect: Dialect, first_line: int) -> list[Row]:

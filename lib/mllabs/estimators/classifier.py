@@ -1,0 +1,120 @@
+"""The classifier interface. A subclass says how it learns and how it scores; the rest is here."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from mllabs.estimators.base import Estimator
+from mllabs.features.classes import encode_labels, label_vector
+from mllabs.kernels.parallel import BLOCK_CELLS, over_blocks
+from mllabs.models.decision import best_class
+from mllabs.models.softmax import log_softmax, softmax
+from mllabs.support.arrays import (
+    Array,
+    Floats,
+    Ints,
+    Matrix,
+    Weights,
+    csr,
+    row_range,
+    row_width,
+    with_values,
+)
+from mllabs.support.errors import DataError, note
+from mllabs.tables.cells import Coded
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+Scorer = Callable[[Any], Floats]  # from encoded rows to (n, K): log p(class | x) + a constant
+
+
+class Classifier(Estimator):
+    _estimator_type = "classifier"
+
+    @abstractmethod
+    def _learn(self, X: Any, y: Ints, classes: int, weights: Weights) -> Any:
+        """The `Learned` record. y holds positions among the classes."""
+
+    @abstractmethod
+    def _scorer(self) -> Scorer: ...
+
+    def fit(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> "Self":
+        """`classes` may list some that y lacks, and a tie goes to the first of them."""
+        rows, weights = self._training_rows(X, sample_weight)
+        if (count := len(y.codes if isinstance(y, Coded) else label_vector(y))) != rows.shape[0]:
+            raise DataError(f"X has {rows.shape[0]} rows, but y has {count} labels")
+        kept = None if weights is None or weights.all() else np.flatnonzero(weights)
+        if weights is not None and kept is not None:
+            rows, weights = rows[kept], weights[kept]
+        classes, codes, order = encode_labels(y, classes, kept)
+        encoded = (encoder := self._encoder()).fit_transform(rows, weights)
+        if (codes == codes[0]).all():
+            note("the training rows all have one class, so there is nothing to tell apart")
+        self.keep(encoder, self._learn(encoded, codes, len(classes), weights))
+        self.classes_, self.tie_order_ = classes, order
+        return self
+
+    def train(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> "Self":
+        return self.fit(X, y, classes, sample_weight)
+
+    def predict(self, X: Any) -> Any:
+        """The label of one example, or an array of labels for a table of them."""
+        encoded, single = self.encoded(X)
+        scorer = self._once(self._scorer)
+        labels = self.classes_.take(self._by_blocks(lambda rows: self.best(scorer(rows)), encoded))
+        return labels.tolist()[0] if single else labels
+
+    def predictAll(self, X: Any) -> Array:
+        return np.asarray(self.predict(X)).reshape(-1)
+
+    def best(self, scores: Floats) -> Ints:
+        """The position in `classes_` of each row's highest score."""
+        if self._once(self._ties_go_by_position):
+            return best_class(scores)
+        return self.tie_order_.take(best_class(scores[:, self.tie_order_]))
+
+    def scores(self, X: Any) -> Floats:
+        """(n, K) log posteriors before they are normalised."""
+        encoded, _ = self.encoded(X)
+        return self._by_blocks(self._once(self._scorer), encoded)
+
+    def predict_log_proba(self, X: Any) -> Floats:
+        return log_softmax(self.scores(X))
+
+    def predict_proba(self, X: Any) -> Floats:
+        return softmax(self.scores(X))
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Accuracy, under the name that scikit-learn's tools call."""
+        predicted, actual = self.predictAll(X), label_vector(y)
+        if len(predicted) != len(actual):
+            raise DataError(f"X has {len(predicted)} rows, but y has {len(actual)} labels")
+        return float(np.average(predicted == actual, weights=sample_weight))
+
+    def evidence(self, X: Any, winners: Ints, rivals: Ints) -> Matrix:
+        """Sparse (n, features): what each encoded feature adds to the log odds of the winner."""
+        raise NotImplementedError(f"{type(self).__name__} does not weigh single features")
+
+    def _ties_go_by_position(self) -> bool:
+        return bool((np.diff(self.tie_order_) > 0).all())
+
+    def _by_blocks(self, work: Callable[[Any], Array], X: Any) -> Array:
+        """work(X), which goes row by row, on blocks that stay in a core's cache."""
+        if X.shape[0] < 1000:
+            return work(X)
+        width = row_width(X) + len(self.classes_)
+        return np.concatenate(
+            over_blocks(lambda rows: work(row_range(X, rows)), X.shape[0], width, 2 * BLOCK_CELLS)
+        )
+
+
+def linear_evidence(X: Matrix, weights: Floats, winners: Ints, rivals: Ints) -> Matrix:
+    """x_j · (w[winner, j] - w[rival, j]), for scores that are linear in x."""
+    X = csr(X)
+    rows, columns = np.repeat(np.arange(X.shape[0]), np.diff(X.indptr)), X.indices
+    return with_values(
+        X, X.data * (weights[winners[rows], columns] - weights[rivals[rows], columns])
+    )

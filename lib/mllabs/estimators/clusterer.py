@@ -1,0 +1,119 @@
+"""What k-means and the Gaussian mixture share."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+
+from mllabs.estimators.base import Estimator
+from mllabs.features.encoders import Encoder, VectorEncoder, dense_floats
+from mllabs.features.inputs import fit_schema, read_parts
+from mllabs.kernels.nearest_center import Points
+from mllabs.kernels.parallel import in_parallel, one_blas_thread
+from mllabs.kernels.sampling import content_order
+from mllabs.models.kmeans import kmeans_plus_plus
+from mllabs.support.arrays import Floats, Ints, Weights
+from mllabs.support.errors import DataError, check_whole_number
+from mllabs.tables.examples import Features
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+Run = TypeVar("Run")
+RESTART_ROWS = 50_000  # on much more data, restarts compete on a sample and the best goes on
+
+
+@dataclass(eq=False)
+class Clusterer(Estimator):
+    k: int = 3
+    restarts: int = 10
+    max_iterations: int = 1000
+    scale: bool = False
+    seed: int = 0
+    start: Any = None
+    _estimator_type = "clusterer"
+
+    @abstractmethod
+    def _learn(self, X: Floats, weights: Weights, encoder: Encoder, earlier: Any) -> Any:
+        """The `Learned` record, which has `labels`: of one run that goes on from an `earlier`
+        record or from `start`, or else of the best restart."""
+
+    @abstractmethod
+    def _assign(self, X: Floats) -> Ints: ...
+
+    def check_settings(self) -> None:
+        for name in "k", "restarts", "max_iterations":
+            check_whole_number(name, getattr(self, name))
+
+    def _encoder(self) -> Encoder:
+        return VectorEncoder(scale=self.scale)
+
+    def fit(self, X: Any, y: object = None, sample_weight: Any = None) -> "Self":
+        table, weights = self._training_rows(X, sample_weight)
+        rows = np.arange(table.shape[0]) if self.start is not None else _by_content(table)
+        if weights is not None:
+            rows = rows[weights[rows] > 0]
+            weights = weights[rows]
+        encoder, as_given = self._encoder(), self.start is not None and weights is None
+        points = dense_floats(encoder.fit_transform(table if as_given else table[rows], weights))
+        check_enough_points(points, self.k)
+        with one_blas_thread():
+            earlier = None
+            if self.start is None and len(rows) > 2 * RESTART_ROWS:
+                some = np.random.default_rng(self.seed).choice(len(rows), RESTART_ROWS, False)
+                if _distinct_up_to(points[some], self.k) >= self.k:
+                    earlier = self._learn(
+                        points[some], None if weights is None else weights[some], encoder, None
+                    )
+            self.keep(encoder, learned := self._learn(points, weights, encoder, earlier))
+        self.labels_ = self.predict(table) if len(rows) < table.shape[0] else np.empty_like(rows)
+        self.labels_[rows] = learned.labels
+        return self
+
+    def _each_restart(
+        self, points: Points, weights: Weights, run: Callable[[Floats], Run]
+    ) -> list[Run]:
+        """run(k-means++ centres). Each has its own generator, so threads change nothing."""
+        odds = np.ones(len(points.X)) if weights is None else weights
+        generators = np.random.default_rng(self.seed).spawn(self.restarts)
+        return in_parallel(
+            lambda rng: run(kmeans_plus_plus(points, self.k, rng, odds)), generators, "restarts"
+        )
+
+    def fit_predict(self, X: Any, y: object = None, sample_weight: Any = None) -> Ints:
+        labels: Ints = self.fit(X, y, sample_weight).labels_
+        return labels
+
+    def predict(self, X: Any) -> Any:
+        """The cluster of one point, or an array of them for a table of points."""
+        points, single = self.encoded(X)
+        clusters = self._assign(dense_floats(points))
+        return int(clusters[0]) if single else clusters
+
+    def points(self, X: Any) -> Floats:
+        """The rows in the space that the clusters live in."""
+        return dense_floats(self.encoded(X)[0])
+
+
+def _by_content(X: Features) -> Ints:
+    """An order of the rows that does not depend on the one they came in, so no start does."""
+    parts = read_parts(fit_schema(X, False), X)
+    keys = [parts.numbers, parts.codes, np.zeros(len(parts.codes))]
+    if parts.words is not None:
+        keys[-1] = parts.words @ np.random.default_rng(0).random(parts.words.shape[1])
+    return content_order(np.column_stack(keys))
+
+
+def check_enough_points(X: Floats, k: int) -> None:
+    if not X.shape[1]:
+        raise DataError("there is no column to cluster by")
+    if (distinct := _distinct_up_to(X, k)) < k:
+        raise DataError(f"{k} clusters need {k} distinct points, but there are only {distinct}")
+
+
+def _distinct_up_to(X: Floats, enough: int) -> int:
+    """The first rows nearly always have enough, without sorting all of them."""
+    found = len(np.unique(X[: 4 * enough], axis=0))
+    return found if found >= enough else len(np.unique(X, axis=0))

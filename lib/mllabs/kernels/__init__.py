@@ -1,0 +1,1 @@
+"""Fast array operations that know no model. A test holds each to its plain numpy expression."""

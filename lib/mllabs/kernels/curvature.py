@@ -1,0 +1,126 @@
+"""The Hessian Σ_i w_i (diag p_i - p_i p_iᵀ) ⊗ x_i x_iᵀ + diag(penalties), estimated from a sample.
+
+x_i ends in a 1, for the bias. Columns are measured from their medians, so that neither an offset
+nor an outlier hides one. The estimate only chooses directions, and so changes no minimum.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from mllabs.kernels.lbfgs import Inverse
+from mllabs.kernels.parallel import row_blocks
+from mllabs.support.arrays import Floats, Matrix, csr, dense, is_sparse, side_by_side, with_values
+
+FULL_PARAMETERS = 600  # up to here the whole Hessian is estimated
+BLOCK_WIDTH = 130  # else, up to this many columns, each class's own block; else the diagonal
+ROWS_PER_PARAMETER = 20
+RARE = 5  # a column that varies in fewer rows of the sample brings in all the rows where it does
+
+
+class Curvature:
+    def __init__(
+        self,
+        X: Matrix,
+        weights: Floats,
+        penalties: Floats,
+        outputs: int,
+        probabilities: Callable[[Floats, Matrix], Floats],
+    ) -> None:
+        """`probabilities(theta, rows)` has a column for each of theta's `outputs` rows."""
+        self.X, self.weights, self.penalties, self.probabilities = (
+            X,
+            weights,
+            penalties,
+            probabilities,
+        )
+        n, parameters = X.shape[0], outputs * len(penalties)
+        self.full = parameters <= FULL_PARAMETERS
+        self.blocks = self.full or len(penalties) <= BLOCK_WIDTH
+        estimated = parameters if self.full else len(penalties) if self.blocks else 0
+        wanted = n if is_sparse(X) else max(ROWS_PER_PARAMETER * estimated, 100 * outputs, 2000)
+        rows = np.sort(np.random.default_rng(0).choice(n, min(wanted, n), replace=False))
+        few = X[rows[:: len(rows) // 200 + 1]]
+        filled = np.flatnonzero(2 * (few != 0).sum(axis=0) >= few.shape[0])
+        self.center = np.zeros(len(penalties))
+        self.center[filled] = np.quantile(dense(few[:, filled]), 0.5, axis=0, method="lower")
+        if n <= wanted:
+            design = self._use(X, weights)
+        else:
+            rare = np.flatnonzero((X[rows] != self.center[:-1]).sum(axis=0) < RARE)
+            stands_for = 1.0 * (X[:, rare] != self.center[rare]).any(axis=1)
+            stands_for[rows] = np.where(stands_for[rows], 1, n / wanted)
+            rows = np.flatnonzero(stands_for)
+            design = self._use(X[rows], weights[rows] * stands_for[rows])
+        # Each column's cells that are off its centre: how many, and their geometric mean.
+        self.counts = self.sample_weights @ (design != 0)
+        cells = design.data if is_sparse(design) else design
+        logs = np.log(abs(cells) + (cells == 0))
+        logs = with_values(design, logs) if is_sparse(design) else logs
+        self.typical = np.exp(
+            self.sample_weights @ logs / np.where(self.counts > 0, self.counts, 1)
+        )
+
+    def _use(self, sample: Matrix, weights: Floats) -> Matrix:
+        self.sample, self.sample_weights, m = sample, weights, sample.shape[0]
+        design = side_by_side([sample, np.ones((m, 1))])
+        design = design - (
+            csr(self.center[None])[np.zeros(m, int)] if is_sparse(sample) else self.center
+        )
+        self.design = dense(design) if self.blocks else design * design
+        return design
+
+    def centered(self, gradient: Floats) -> Floats:
+        """The gradient as it would be for columns that are measured from their centres."""
+        return gradient - gradient[:, -1:] * self.center
+
+    def inverse_at(self, theta: Floats, thorough: bool) -> Inverse:
+        """A `thorough` estimate uses every row."""
+        if thorough and self.sample is not self.X:
+            self._use(self.X, self.weights)
+        solve = self._estimate(theta, thorough)
+
+        def inverse(gradient: Floats) -> Floats:
+            step = solve(self.centered(gradient))
+            step[:, -1] -= step @ self.center
+            # Adding one vector to every row of theta changes no p, so steps leave that out.
+            return step - step.mean(axis=0) if len(step) > 1 else step
+
+        return inverse
+
+    def _estimate(self, theta: Floats, thorough: bool) -> Inverse:
+        p = self.probabilities(theta, self.sample).T  # (K, m)
+        p = p * (p > 1e-100)  # subnormal numbers would slow the products
+        variances = self.sample_weights * p * (1 - p)
+        floors = (
+            self.penalties
+            + 1e-9 * np.where(self.counts > 0, self.counts, 1) * self.typical**2
+            + 1e-300
+        )
+        if not self.blocks:
+            diagonal = np.ascontiguousarray(variances @ self.design + floors)
+            if is_sparse(self.design) and not thorough:
+                diagonal = np.sqrt(diagonal) * self.typical  # it overstates words that overlap
+            return lambda gradient: gradient / diagonal
+        hessians = np.array([self._own_block(row, thorough) + np.diag(floors) for row in variances])
+        if self.full and len(p) > 1:
+            whole, roots = np.zeros((theta.size, theta.size)), (p * np.sqrt(self.sample_weights)).T
+            for rows in row_blocks(len(roots), theta.size, 2**21):
+                spread = (roots[rows, :, None] * self.design[rows, None, :]).reshape(-1, theta.size)
+                whole -= spread.T @ spread
+            classes = np.arange(len(p))
+            whole.reshape(*theta.shape, *theta.shape)[classes, :, classes, :] = hessians
+            hessians = whole[None]
+        # In units of its own diagonal, with a ridge for directions that the cost ignores.
+        units = 1 / np.sqrt(hessians.diagonal(axis1=1, axis2=2))[:, :, None]
+        ridge = 1e-11 * np.eye(hessians.shape[1])
+        inverses = np.linalg.inv(hessians * units * units.swapaxes(1, 2) + ridge)
+        return lambda gradient: (
+            units * (inverses @ (units * gradient.reshape(units.shape)))
+        ).reshape(theta.shape)
+
+    def _own_block(self, variances: Floats, thorough: bool) -> Floats:
+        """Rows that this class has no doubt about add next to nothing, unless they are outliers."""
+        rows = np.flatnonzero(variances > (0 if thorough or self.full else 1e-3 * variances.mean()))
+        weighted = self.design[rows] * np.sqrt(variances[rows])[:, None]
+        return np.asarray(weighted.T @ weighted)

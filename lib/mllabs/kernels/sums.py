@@ -1,0 +1,183 @@
+"""Counts, sums and moments of rows by group. A row of weight w counts as w rows."""
+
+from collections.abc import Callable
+from functools import wraps
+from itertools import pairwise
+from typing import Any, NamedTuple, TypeVar, cast
+
+import numpy as np
+
+from mllabs.kernels.parallel import BLOCK_CELLS, over_blocks
+from mllabs.support.arrays import (
+    Array,
+    Floats,
+    Ints,
+    Matrix,
+    Weights,
+    csr,
+    csr_view,
+    is_sparse,
+    row_range,
+    row_width,
+)
+from mllabs.support.limits import check_dense
+
+Summing = TypeVar("Summing", bound=Callable[..., Any])
+
+
+class Moments(NamedTuple):
+    """Each is (groups, d). Where a count is 0, so are the mean and the variance."""
+
+    counts: Floats
+    means: Floats
+    variances: Floats
+
+
+def one_hot(codes: Ints, size: int, sparse: bool = False) -> Matrix:
+    """codes[:, None] == arange(size), as 0 and 1."""
+    if not sparse:
+        return (codes == np.arange(size)[:, None]).astype(float).T
+    rows = np.flatnonzero(codes >= 0)
+    return csr((np.ones(len(rows)), (rows, codes[rows])), shape=(len(codes), size))
+
+
+def count_values(X: Ints, sizes: list[int], y: Ints, groups: int, weights: Weights) -> list[Array]:
+    """For each column j, one_hot(y).T @ one_hot(X[:, j], sizes[j]). The code -1 is not counted."""
+    starts = np.cumsum([0, *(size + 1 for size in sizes)])  # a slot for -1, then one a value
+    check_dense(groups, slots := int(starts[-1]), "the table of classes by categories")
+
+    def count(rows: slice) -> Array:
+        places = X[rows] + (starts[:-1] + 1)
+        places += (y[rows] * slots)[:, None]
+        if weights is None:
+            return np.bincount(places.ravel("K"), minlength=groups * slots)
+        return np.bincount(places.ravel(), weights[rows].repeat(len(sizes)), groups * slots)
+
+    blocks = over_blocks(count, len(X), len(sizes), max(BLOCK_CELLS, 4 * groups * slots))
+    table = np.reshape(sum(blocks), (groups, slots))
+    return [table[:, start + 1 : stop] for start, stop in pairwise(starts.tolist())]
+
+
+def sums_by_group(X: Matrix, y: Ints, groups: int, weights: Weights = None) -> Floats:
+    """one_hot(y).T @ X, of shape (groups, d)."""
+    check_dense(groups, X.shape[1], "the table of classes by features")
+    cells = max(4 * groups * X.shape[1], BLOCK_CELLS * (4 if is_sparse(X) else 1))
+
+    def block(rows: slice) -> Floats:
+        part = row_range(X, rows)
+        if not is_sparse(X):
+            return np.asarray(_members(y, groups, weights, rows) @ part)
+        # Cell (i, j) goes to place y_i·d + j of one long row, where toarray adds up repeats.
+        d, lengths = X.shape[1], np.diff(part.indptr)
+        places = np.repeat(y[rows].astype(np.int32) * d, lengths) + part.indices
+        values = part.data if weights is None else part.data * weights[rows].repeat(lengths)
+        spans = np.array([0, len(places)], places.dtype)
+        long_row = csr_view(values.astype(float, copy=False), places, spans, groups * d)
+        return np.asarray(long_row.toarray().reshape(groups, d))
+
+    return np.asarray(sum(over_blocks(block, len(y), row_width(X), cells)), float)
+
+
+def _members(y: Ints, groups: int, weights: Weights, rows: slice) -> Matrix:
+    """one_hot(y[rows]).T, with the rows' weights in place of the ones."""
+    members = one_hot(y[rows], groups, sparse=groups > 64).T
+    return members if weights is None else members * weights[rows]
+
+
+def moments_by_group(X: Array, y: Ints, groups: int, weights: Weights = None) -> Moments:
+    """The count, nanmean and nanvar of each group's rows. A constant has variance 0 exactly."""
+    check_dense(groups, X.shape[1], "the table of classes by features")
+    cells = max(BLOCK_CELLS, 4 * groups * X.shape[1])
+
+    def first_pass(rows: slice) -> Floats:
+        block, members = X[rows], _members(y, groups, weights, rows)
+        if not np.isnan(sums := members @ block).any():
+            return np.stack(np.broadcast_arrays(members.sum(axis=1)[:, None], sums))
+        present = ~np.isnan(block)
+        return np.stack([members @ part for part in (1.0 * present, np.where(present, block, 0))])
+
+    counts, sums = np.asarray(sum(over_blocks(first_pass, len(X), X.shape[1], cells)))
+    divisors = np.where(counts > 0, counts, 1)
+    means = sums / divisors
+
+    def mean_error(power: int) -> Floats:
+        def block_sums(rows: slice) -> Floats:
+            block, members = X[rows], _members(y, groups, weights, rows)
+            by_columns = block.strides[0] < block.strides[1]  # keep to the block's memory order
+            errors = means.T.take(y[rows], axis=1).T if by_columns else means.take(y[rows], axis=0)
+            np.subtract(block, errors, out=errors)
+            errors **= power
+            sums = members @ errors
+            return np.asarray(members @ np.nan_to_num(errors) if np.isnan(sums).any() else sums)
+
+        return np.asarray(sum(over_blocks(block_sums, len(X), X.shape[1], cells)) / divisors)
+
+    variances = mean_error(2)
+    if (variances < (1e-6 * means) ** 2).any():  # the rounding in a mean matters here
+        shifts = mean_error(1)
+        means, variances = means + shifts, variances - shifts**2
+    return Moments(counts, means, np.where(variances > (2e-16 * means) ** 2, variances, 0))
+
+
+def median_gaps(X: Array) -> Floats:
+    """For each column, the median of diff(unique(its numbers)), or 0 if it has only one."""
+    gaps = (np.diff(np.unique(column[column == column]).astype(float)) for column in X.T)
+    return np.array([np.median(each) if len(each) else 0.0 for each in gaps])
+
+
+def scatter_matrices(X: Floats, centers: Floats, weights: Floats) -> Floats:
+    """(K, d, d): Σ_i weights[i, k] (x_i - centers[k])(x_i - centers[k])ᵀ."""
+
+    def block(rows: slice) -> Floats:
+        differences = np.subtract(X[rows].T, centers[:, :, None], order="C")  # (K, d, b)
+        return np.asarray((differences * weights[rows].T[:, None]) @ differences.swapaxes(1, 2))
+
+    cells = max(2 * BLOCK_CELLS, 4 * centers.size * X.shape[1])
+    sums = np.asarray(sum(over_blocks(block, len(X), centers.size, cells)))
+    return np.asarray((sums + sums.swapaxes(1, 2)) / 2)
+
+
+def sums_over_rows(function: Summing) -> Summing:
+    """For function(parameters, X, *others) that returns sums over the rows of X and the others:
+    the same, a block at a time, so that X is read from memory only once."""
+
+    @wraps(function)
+    def blocked(parameters: Array, X: Matrix, *others: Array) -> Any:
+        def block(rows: slice) -> Any:
+            return function(parameters, row_range(X, rows), *(other[rows] for other in others))
+
+        width = row_width(X) + parameters.size // parameters.shape[-1]
+        sums = over_blocks(block, X.shape[0], width, 4 * max(BLOCK_CELLS, parameters.size))
+        return tuple(map(sum, zip(*sums, strict=True))) if type(sums[0]) is tuple else sum(sums)
+
+    return cast(Summing, blocked)
+
+
+class GroupMeans:
+    """`of(y)` is X[y == k].mean(axis=0) for each group k, and NaN for an empty one.
+
+    From one call to the next, only the rows that changed their group are added up.
+    """
+
+    def __init__(self, X: Floats, groups: int, weights: Weights = None) -> None:
+        self.X, self.groups, self.weights, self.y = X, groups, weights, np.full(len(X), -1)
+        steady = np.flatnonzero((X[:100] == X[:1]).all(axis=0))
+        self.constant = steady[(X[:, steady] == X[:1, steady]).all(axis=0)]
+        # An outlier that leaves a group would leave its rounding behind in a running sum.
+        typical = np.median(abs(X[:: len(X) // 100 + 1]).max(axis=1))
+        self.running = X.size > 10**5 and weights is None and max(X.max(), -X.min()) < 1e6 * typical
+
+    def of(self, y: Ints) -> Floats:
+        moved, k = np.flatnonzero(y != self.y), self.groups
+        if self.running and 4 * len(moved) < len(y):
+            rows, joined, left = self.X.take(moved, axis=0), y[moved], self.y[moved]
+            self.sums += sums_by_group(rows, joined, k) - sums_by_group(rows, left, k)
+            self.sizes += np.bincount(joined, minlength=k) - np.bincount(left, minlength=k)
+        else:
+            self.sums: Floats = sums_by_group(self.X, y, k, self.weights)
+            self.sizes: Array = np.bincount(y, self.weights, k)
+        self.y, means = y, self.sums.copy()
+        means /= np.where(self.sizes > 0, self.sizes, np.nan)[:, None]
+        # Rounding in the mean of a large constant could outweigh small columns that do vary.
+        means[np.ix_(self.sizes > 0, self.constant)] = self.X[0, self.constant]
+        return means

@@ -1,1 +1,0 @@
-"""Tuning that changes no answer, kept apart from the mathematics in models/."""
