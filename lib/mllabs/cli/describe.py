@@ -1,6 +1,7 @@
 """mllabs describe"""
 
 from argparse import Namespace
+from heapq import nsmallest
 from typing import Any
 
 import numpy as np
@@ -78,14 +79,12 @@ def _facts(column: Column) -> dict[str, Any]:
 
 def _counted(kind: str, coded: Coded) -> dict[str, Any]:
     counts = coded.counts()
-    top = [
-        code for code in np.argsort(-counts, kind="stable")[:TOP_VALUES].tolist() if counts[code]
-    ]
+    top = nsmallest(TOP_VALUES, zip((-counts).tolist(), coded.values, strict=True))
     return {
         "type": kind,
         "missing": int((coded.codes < 0).sum()),
         "distinct": int(np.count_nonzero(counts)),
-        "top": {coded.values[code]: int(counts[code]) for code in top},
+        "top": {value: -minus_count for minus_count, value in top if minus_count},
     }
 
 

@@ -85,8 +85,10 @@ class Column:
             return self.written
         values, keys = self.written.values, [spelling.match_key(v) for v in self.written.values]
         commonest: dict[str, str] = {}
-        for code in np.argsort(-self.written.counts(), kind="stable").tolist():
-            commonest.setdefault(keys[code], values[code])
+        for _, value, key in sorted(
+            zip((-self.written.counts()).tolist(), values, keys, strict=True)
+        ):
+            commonest.setdefault(key, value)
         merged = [(v, commonest[key]) for v, key in zip(values, keys, strict=True)]
         if respelled := [(old, new) for old, new in merged if old != new]:
             old, new = respelled[0]

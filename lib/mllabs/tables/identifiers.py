@@ -34,9 +34,9 @@ def reason_to_leave_out(column: Column, rows: int, alone: bool) -> str | None:
 
 
 def _numbers_the_rows(column: Column) -> bool:
-    """Whether it counts up by one: from 0 or 1 in any order, or from a small start in order."""
+    """Whether, once sorted, it counts up by one from a small start."""
     numbers = column.numbers
     first = numbers.min()
     if numbers.max() - first != len(numbers) - 1 or first % 1 or not 0 <= first < 1e6:
         return False
-    return bool((np.diff(np.sort(numbers) if first <= 1 else numbers) == 1).all())
+    return bool((np.diff(np.sort(numbers)) == 1).all())

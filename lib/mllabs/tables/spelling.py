@@ -96,7 +96,7 @@ def name_key(name: str) -> str:
 def natural_order(values: list[str]) -> list[str]:
     """Numbers by value, and words alphabetically whatever their case."""
     if all(read_number(value) is not None for value in values):
-        return sorted(values, key=lambda value: read_number(value) or 0)
+        return sorted(values, key=lambda value: (read_number(value), value))
     return sorted(values, key=lambda value: (value.casefold(), value))
 
 
