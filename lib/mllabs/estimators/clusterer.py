@@ -110,7 +110,8 @@ def check_enough_points(X: Floats, k: int) -> None:
     if not X.shape[1]:
         raise DataError("there is no column to cluster by")
     if (distinct := _distinct_up_to(X, k)) < k:
-        raise DataError(f"{k} clusters need {k} distinct points, but there are only {distinct}")
+        found = "there is only one sample" if len(X) == 1 else f"there are only {distinct}"
+        raise DataError(f"{k} clusters need {k} distinct points, but {found}")
 
 
 def _distinct_up_to(X: Floats, enough: int) -> int:
