@@ -2,15 +2,21 @@
 
 import ast
 import os
+import re
 from pathlib import Path
 
+import arff
 import numpy as np
 import pytest
 from PIL import Image
 from scipy.io import loadmat
 from sklearn import metrics, naive_bayes
 from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.naive_bayes import CategoricalNB, GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from helpers import (
     EXTRAS,
@@ -49,13 +55,52 @@ def test_usage_is_the_handouts():
     assert process("run_LR.py") == (2, "", LR_USAGE)
 
 
-def test_committed_labels_are_current(mllabs):
-    for name in "tennis", "zoo", "phoneme":
-        mllabs("lab", "NB", name).ok()
-        mllabs("lab", "LR", name, "0.02").ok()
-    assert len(written_files()) == 6
-    for name, content in written_files().items():
-        assert (ROOT / name).read_bytes() == content, name
+def scikit_learns_labels(lab, name):
+    """From liac-arff's or numpy's reading of the files."""
+    if name == "phoneme":
+        training, test = (
+            np.loadtxt(f"input/{name}_{part}.csv", delimiter=",", skiprows=1)
+            for part in ("train", "test")
+        )
+        sizes = []
+    else:
+        files = [
+            arff.loads(Path(f"input/{name}_{part}.arff").read_text(), True)
+            for part in ("train", "test")
+        ]
+        training, test = (np.array(file["data"]) for file in files)
+        sizes = [len(values) for _, values in files[0]["attributes"][:-1]]
+    y = training[:, -1].clip(min=0).astype(int)
+    prior = (np.bincount(y) + 1) / (len(y) + y.max() + 1)
+    if lab == "NB":
+        model = (
+            CategoricalNB(class_prior=prior, min_categories=sizes)
+            if sizes
+            else GaussianNB(priors=prior, var_smoothing=0)
+        )
+    else:
+        encoder = OneHotEncoder(handle_unknown="ignore") if sizes else StandardScaler()
+        model = make_pipeline(encoder, LogisticRegression(C=1e4, max_iter=10_000))
+    return model.fit(training[:, :-1], y).predict(test[:, :-1]).astype(str)
+
+
+@pytest.mark.parametrize("name", ["tennis", "zoo", "phoneme"])
+@pytest.mark.parametrize(("call", "agreement"), [("NB", 1), ("LR 0.02", 0.95)])
+def test_committed_labels_are_the_labs_and_scikit_learns(mllabs, name, call, agreement):
+    lab, *rate = call.split()
+    mllabs("lab", lab, name, *rate).ok()
+    path = f"output{lab}/{name}.labels"
+    assert lines(path) == lines(ROOT / path)
+    # Where the training rows can be told apart, logistic regression has no single minimum.
+    assert np.mean(scikit_learns_labels(lab, name) == lines(path)) >= agreement
+
+
+@pytest.mark.parametrize("call", ["run_NB.py tennis", "mllabs lab NB zoo"])
+def test_a_small_lab_loads_nothing_heavy(call):
+    outcome = process(*call.split(), PYTHONPROFILEIMPORTTIME="1").ok()
+    loaded = {line.rpartition("|")[2].strip() for line in outcome.err.splitlines()}
+    assert "Accuracy" in outcome.out and "numpy" in loaded
+    assert not loaded & {"scipy", "sklearn", "matplotlib", "pyarrow", "numba"}
 
 
 @posix
@@ -231,7 +276,9 @@ def test_softmax_runs_both_grids_and_finds_the_redundant_pair(mllabs):
 
 
 def test_descent_shows_three_behaviours(mllabs):
-    assert "times faster" in mllabs("lab", "descent").ok().out
+    report = mllabs("lab", "descent").ok().out
+    looped, vectorized, ratio = map(float, re.findall(r"([\d.]+) (?:ms|times)", report))
+    assert "steps agree" in report and ratio == pytest.approx(looped / vectorized, rel=0.1, abs=1)
     record = load_json("output/descent/descent.json")
     assert record["derivative"]["manual"] == pytest.approx(
         record["derivative"]["autograd"], rel=1e-12
