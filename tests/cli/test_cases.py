@@ -1,8 +1,9 @@
 """Small files on which default settings once could not be trusted, with their right results."""
 
 import pytest
+from scipy.io import savemat
 
-from helpers import ROOT, lines, write
+from helpers import ROOT, blobs, lines, write
 from mllabs import DataError, Note, load_model, readCSV
 
 CASES = ROOT / "tests" / "cases" / "files"
@@ -12,6 +13,9 @@ CASES = ROOT / "tests" / "cases" / "files"
     ("call", "lowest"),
     [
         ("bernoulli bernoulli_ints.csv", 0.95),
+        ("nb flags.csv", 0.95),
+        ("nb nb_constant.csv", 0.95),
+        ("logistic outlier.csv --set scale=false", 0.86),
     ],
 )
 def test_accuracy(mllabs, call, lowest):
@@ -70,3 +74,25 @@ def test_new_names_do_not_stop_a_lab(mllabs):
             "name,x,y\n" + "".join(f"{part}{n},{n},{n // 6}\n" for n in range(12)),
         )
     assert "no value of 'name'" in mllabs("lab", "NB", "t").ok().err
+
+
+def test_naive_bayes_reaches_wekas_mean(mllabs, data):
+    files = sorted((data / "uci").glob("*.arff"))
+    found = {f.stem: mllabs("evaluate", "nb", f, "--json").ok().json["accuracy"] for f in files}
+    assert len(found) == 20 and sum(found.values()) / 20 >= 0.809
+    assert min(found["anneal"], found["lymph"], found["spambase"]) > 0.78
+
+
+def test_zero_and_one_are_categories_however_they_are_spelled(mllabs):
+    printed = set()
+    for off, on in ("0", "1"), ("0.0", "1.00"), ("false", "TRUE"), ("no", "yes"):
+        write("t.csv", "flag,y\n" + f"{on},a\n" * 6 + f"{on},b\n" + f"{off},b\n" * 5)
+        mllabs("train", "nb", "t.csv", "-o", "m").ok()
+        printed.add(mllabs("predict", "m", write("n.csv", f"flag\n{on}\n"), "--proba").ok().out)
+    assert printed == {"a\ta=0.777778\tb=0.222222\n"}  # 7/8 against 2/8
+
+
+def test_neighbours_among_twenty_thousand_columns(mllabs):
+    X, y = blobs(200, width=20_000, spread=0.3)
+    savemat("t.mat", {"data": X, "labels": y})
+    assert mllabs("evaluate", "knn", "t.mat", "--folds", 3, "--json").ok().json["accuracy"] == 1

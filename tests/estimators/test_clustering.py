@@ -1,11 +1,12 @@
 import numpy as np
+import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn import cluster, metrics, mixture
 
 from helpers import blobs
-from mllabs import DataError, GaussianMixture, KMeans, Note
+from mllabs import DataError, GaussianMixture, KMeans, Note, readARFF
 from mllabs.models.mixture import Mixture, e_step, m_step
 
 
@@ -121,3 +122,29 @@ def test_the_default_start_tells_apart_groups_far_from_the_rest():
 def test_a_wrong_start_is_named(model):
     with pytest.raises(DataError, match="start"):
         model.fit([[0], [1], [2]])
+
+
+@settings(max_examples=15)
+@given(st.integers(0, 999), st.integers(1, 4), st.booleans())
+def test_the_likelihood_never_falls(seed, k, collapsing):
+    rng = np.random.default_rng(seed)
+    frame = pd.DataFrame(
+        {"colour": rng.choice(["r", "g", "b", None], 90), "on": rng.integers(2, size=90)}
+    )
+    frame["size"] = rng.integers(3, size=90) if collapsing else rng.normal(size=90)
+    frame["twice"] = 2 * frame["size"] if collapsing else rng.normal(size=90)
+    model = GaussianMixture(k, restarts=1, seed=seed, max_iterations=60, tolerance=None).fit(frame)
+    assert np.diff(model.log_likelihoods_).min() > -1e-9
+
+
+def test_one_component_has_each_categorys_share():
+    model = GaussianMixture(1).fit([["a", 0], ["a", 1], ["b", 1], ["a", 1]])
+    assert model.shares_[0] == pytest.approx([3 / 4, 1 / 4, 1 / 4, 3 / 4])
+    assert model.log_likelihood_ == pytest.approx(2 * (3 * np.log(3 / 4) + np.log(1 / 4)) / 4)
+
+
+def test_mushrooms_fall_into_edible_and_poisonous(data):
+    X, y = readARFF(data / "input" / "mushroom_train.arff")
+    model = GaussianMixture(2).fit(X)
+    assert model.iterations_ < 200 and np.diff(model.log_likelihoods_).min() > -1e-9
+    assert model.log_likelihood_ < 0 and metrics.adjusted_rand_score(y, model.labels_) > 0.5

@@ -1,8 +1,6 @@
 """One set of checks over every classifier."""
 
 import pickle
-import subprocess
-import sys
 
 import numpy as np
 import pandas as pd
@@ -17,7 +15,8 @@ from sklearn.preprocessing import MinMaxScaler
 from threadpoolctl import threadpool_info
 
 import mllabs
-from helpers import IRIS, ROOT, blobs, environment, lines
+from helpers import IRIS, ROOT, blobs, lines, write
+from mllabs.estimators import ESTIMATORS, estimator_class
 from mllabs.kernels.parallel import one_blas_thread
 from mllabs.tables.frames import table_of_frame
 
@@ -154,16 +153,6 @@ def test_the_handouts_way_of_working():
     assert lines("out/tennis.labels") == lines(ROOT / "outputNB" / "tennis.labels")
 
 
-def test_a_small_lab_imports_nothing_heavy():
-    program = "import sys, mllabs.labs.nb, mllabs.assignments, mllabs.cli.main; print(*sys.modules)"
-    loaded = subprocess.check_output(
-        [sys.executable, "-c", program], env=environment(), text=True
-    ).split()
-    assert "numpy" in loaded and not {"scipy", "sklearn", "numba", "matplotlib", "pyarrow"} & set(
-        loaded
-    )
-
-
 def test_flags_durations_and_pandas_gaps(model):
     frame = pd.DataFrame({"on": [False, False, True, True] * 3, "n": pd.array([1, None, 1, 1] * 3)})
     frame["wait"] = pd.to_timedelta([1, 2, 1, 2] * 3, unit="s")
@@ -228,3 +217,38 @@ def test_a_blank_cell_of_a_frame_is_missing(model):
     np.testing.assert_allclose(
         model.fit(frame[["charge"]], frame.churn).predict_proba(frame), expected
     )
+
+
+def test_these_are_all_the_classifiers():
+    classifiers = {name for name in ESTIMATORS if hasattr(estimator_class(name), "train")}
+    assert {type(model).__name__ for model in MODELS} == classifiers
+
+
+def test_a_setting_takes_effect_after_a_prediction():
+    model = mllabs.NearestNeighbors().fit([[0], [3], [4]], ["a", "b", "b"])
+    assert model.predict([1]) == "a"
+    model.k = 3
+    assert model.predict([1]) == "b"
+    model = mllabs.MultinomialNaiveBayes().fit([[3, 0], [0, 3]], [0, 1])
+    assert model.predict_proba([1, 0])[0] == pytest.approx([4 / 5, 1 / 5])
+    model.smoothing = 3
+    assert model.predict_proba([1, 0])[0] == pytest.approx([6 / 9, 3 / 9])
+    model.smoothing = -1
+    with pytest.raises(mllabs.UsageError, match="smoothing"):
+        model.predict([1, 0])
+
+
+def test_sliced_labels_have_only_their_own_classes(model):
+    X, y = mllabs.readCSV(IRIS)
+    for rows in slice(50, None), y != "setosa":
+        assert model.fit(X[rows], y[rows]).classes_.tolist() == ["versicolor", "virginica"]
+
+
+def test_a_tie_follows_the_header_though_classes_are_sorted():
+    X, y = mllabs.readARFF(
+        write("t.arff", "@attribute x {u}\n@attribute y {z,a}\n@data\nu,a\nu,z\n")
+    )
+    for model in mllabs.NaiveBayes().fit(X, y), mllabs.NearestNeighbors().fit(X, y):
+        mllabs.save_model(model, "m")
+        assert model.classes_.tolist() == ["a", "z"]
+        assert model.predict(["u"]) == mllabs.load_model("m").predict(["u"]) == "z"

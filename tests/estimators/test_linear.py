@@ -110,3 +110,34 @@ def test_bad_descents_are_reported():
     ):
         with pytest.raises(DataError, match="diverged"):
             model.fit(X, y)
+
+
+def slopes(model, X, y):
+    """The cost's gradient, as a share of the terms in each of its sums."""
+    errors = model.predict_proba(X) - np.eye(len(model.classes_))[y]
+    rows = np.column_stack([X, np.ones(len(X))])
+    gradient = (errors.T @ rows)[-len(model.theta_) :]
+    gradient[:, :-1] += model.l2 * model.theta_[:, :-1]
+    return abs(gradient) / (rows != 0).sum(axis=0)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_a_rare_column_without_a_penalty(classes):
+    X, y = blobs(20_000, classes=classes, spread=0.5)
+    X[:, -1] = 0
+    X[[10, 7001, 15_002], -1] = 1
+    y[[10, 7001, 15_002]] = 0, 1, classes - 1
+    model = RegularizedLogistic(l2=0).fit(X, y)
+    peer = peers.LogisticRegression(C=1e12, solver="newton-cg", tol=1e-12).fit(X, y)
+    np.testing.assert_allclose(model.predict_proba(X), peer.predict_proba(X), atol=1e-3)
+    assert slopes(model, X, y).max() < 1e-4
+
+
+@pytest.mark.parametrize("form", [np.array, sparse.csr_array])
+@pytest.mark.parametrize("cell", [1e6, 1e12, -1e12])
+def test_one_huge_cell_does_not_stop_descent(cell, form):
+    X, y = blobs(400, classes=2, spread=0.7)
+    peer = peers.LogisticRegression(solver="newton-cg", tol=1e-12).fit(X[1:], y[1:])
+    X[0, 0], y[0] = cell, cell * peer.coef_[0, 0] > 0  # on its own side, so it costs nothing
+    model = RegularizedLogistic().fit(form(X), y)
+    np.testing.assert_allclose(model.theta_[0], [*peer.coef_[0], *peer.intercept_], atol=1e-3)

@@ -129,3 +129,10 @@ def test_no_smoothing_and_impossible_rows(model):
 def test_the_class_with_fewer_impossible_words_wins():
     model = MultinomialNaiveBayes(0).fit([[1, 0], [0, 1]], [0, 1])
     assert model.predict([[2, 3], [3, 2]]).tolist() == [1, 0]
+
+
+def test_a_class_that_is_constant_in_a_column_gets_no_spike():
+    X = np.array([[5, 5, 5, 5, 3, 5, 5, 7], [0, 2, 0, 2, 10, 12, 10, 12]]).T
+    model = NaiveBayes().fit(X, [0] * 4 + [1] * 4)
+    assert model.variances_.tolist() == [[1, 1], [2, 1]]  # the first is pooled: (0 + 2) / 2
+    assert model.predict([[5, 11], [5.5, 1]]).tolist() == [1, 0]
