@@ -1,4 +1,4 @@
-"""Logistic regression: python3 run_LR.py dataset alpha"""
+"""The LR lab: check the arguments, read the files, train and report."""
 
 import sys
 from pathlib import Path

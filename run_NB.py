@@ -1,4 +1,4 @@
-"""Naive Bayes: python3 run_NB.py dataset"""
+"""The NB lab: check the arguments, read the files, train and report."""
 
 import sys
 from pathlib import Path

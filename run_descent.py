@@ -1,4 +1,4 @@
-"""The descent primer: python3 run_descent.py"""
+"""The descent lab: check the arguments, read the files, train and report."""
 
 import sys
 from pathlib import Path

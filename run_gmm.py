@@ -1,4 +1,4 @@
-"""Gaussian mixture: python3 run_gmm.py [dataset]"""
+"""The gmm lab: check the arguments, read the files, train and report."""
 
 import sys
 from pathlib import Path

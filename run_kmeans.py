@@ -1,4 +1,4 @@
-"""k-means: python3 run_kmeans.py [dataset ...]"""
+"""The kmeans lab: check the arguments, read the files, train and report."""
 
 import sys
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Nearest neighbour: python3 run_knn.py dataset [n ...]"""
+"""The knn lab: check the arguments, read the files, train and report."""
 
 import sys
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Newsgroups by Bernoulli Naive Bayes: python3 run_news.py dataset [negative positive]"""
+"""The news lab: check the arguments, read the files, train and report."""
 
 import sys
 from pathlib import Path

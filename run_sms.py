@@ -1,4 +1,4 @@
-"""The SMS assignment: python3 run_sms.py dataset"""
+"""The sms lab: check the arguments, read the files, train and report."""
 
 import sys
 from pathlib import Path

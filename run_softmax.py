@@ -1,4 +1,4 @@
-"""The softmax assignment: python3 run_softmax.py dataset"""
+"""The softmax lab: check the arguments, read the files, train and report."""
 
 import sys
 from pathlib import Path

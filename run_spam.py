@@ -1,4 +1,4 @@
-"""Spam by multinomial Naive Bayes: python3 run_spam.py dataset [alpha ...]"""
+"""The spam lab: check the arguments, read the files, train and report."""
 
 import sys
 from pathlib import Path

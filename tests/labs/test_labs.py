@@ -346,4 +346,6 @@ def test_init_overwrites_nothing(mllabs):
     assert Path("work/run_NB.py").read_text() == "mine"
     assert sorted(os.listdir("work/input")) == sorted(os.listdir("input"))
     assert os.access("work/nb1.sh", os.X_OK)
+    scripts = {path.name: path.read_text() for path in Path("work").glob("run_*.py")}
+    assert scripts == {p.name: p.read_text() for p in ROOT.glob("run_*.py")} | {"run_NB.py": "mine"}
     assert mllabs("lab", "NB", "tennis", "--input", "work/input").out == TENNIS

@@ -5,21 +5,12 @@ from argparse import Namespace
 from pathlib import Path
 
 from mllabs.cli.parser import Parser
+from mllabs.labs.driver import LABS
 from mllabs.support.errors import note
 from mllabs.support.writing import write_files
 
 PACKAGE = Path(__file__).resolve().parent.parent
-SAMPLES = (
-    "README.md",
-    "tennis_*",
-    "zoo_*",
-    "phoneme_*",
-    "iris.csv",
-    "digits.mat",
-    "hw4_*",
-    "mail.*",
-    "mail/*",
-)
+SAMPLES = "README.md tennis_* zoo_* phoneme_* iris.csv digits.mat hw4_* mail.* mail/*"
 
 
 def add_arguments(parser: Parser) -> None:
@@ -29,17 +20,12 @@ def add_arguments(parser: Parser) -> None:
 def run(options: Namespace) -> None:
     # A wheel carries the files inside the package, and a checkout has them at its root.
     root = PACKAGE / "starter" if (PACKAGE / "starter").is_dir() else PACKAGE.parent.parent
-    patterns = ["run_*.py", "*.sh", *(f"input/{pattern}" for pattern in SAMPLES)]
-    targets = {
-        options.folder / source.relative_to(root): source
-        for p in patterns
-        for source in root.glob(p)
-    }
-    new = {
-        target: source.read_bytes()
-        for target, source in targets.items()
-        if not os.path.lexists(target)
-    }
+    patterns = ["*.sh", *(f"input/{pattern}" for pattern in SAMPLES.split())]
+    files = {path.relative_to(root): path.read_bytes() for p in patterns for path in root.glob(p)}
+    template = (root / "run_NB.py").read_bytes()
+    files |= {Path(f"run_{lab}.py"): template.replace(b"NB", lab.encode()) for lab in LABS}
+    targets = {options.folder / name: content for name, content in files.items()}
+    new = {path: content for path, content in targets.items() if not os.path.lexists(path)}
     write_files(new.items())
     for script in (path for path in new if path.suffix == ".sh"):
         mode = script.stat().st_mode
