@@ -2,7 +2,10 @@
 
 import io
 import json
+import os
 import pickle
+import subprocess
+import sys
 import zipfile
 from contextlib import suppress
 from pathlib import Path
@@ -13,7 +16,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from helpers import ROOT, lines, load_json, write
+from helpers import ROOT, environment, lines, load_json, write
 from mllabs import DataError, load_model
 from mllabs.cli.catalog import MODELS
 
@@ -203,3 +206,11 @@ def test_no_row_is_lost_gained_or_shifted(mllabs, training, text, labels):
 def test_columns_that_do_not_line_up_are_refused(mllabs, text, cause):
     mllabs("train", "nb", write("t.csv", TRAINING["words"]), "-o", "m").ok()
     mllabs("predict", "m", write("new.csv", text)).refused(1, cause)
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/stdin"), reason="needs /dev/stdin")
+def test_a_table_of_messages_from_a_pipe(mllabs):
+    mllabs("train", "nb", write("t.csv", TRAINING["messages"]), "-o", "m").ok()
+    call = [sys.executable, "-m", "mllabs", "predict", "m", "/dev/stdin"]
+    printed = subprocess.check_output(call, input=b"id,text\n1,win cash now\n", env=environment())
+    assert printed == b"spam\n"

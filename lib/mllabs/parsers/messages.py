@@ -82,7 +82,7 @@ def read_new_messages(
         len(cells) > 1 and (header or is_header(cells)) for cells in sample[: 1 if header else 20]
     )
     if not lines or headed or 2 * labelled > len(sample):
-        table = read_delimited(path, encoding, header, source.names)
+        table = read_delimited(path, encoding, header, source.names, text)
         (found,) = table.find([name]) if table.named else [None]
         longest = max(table.columns, key=lambda column: sum(map(len, column.written.values)))
         return Table([found or longest], table.length, named=False)

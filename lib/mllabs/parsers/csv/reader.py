@@ -17,11 +17,16 @@ from mllabs.tables.table import Table, distinct_names, numbered_name
 
 
 def read_delimited(
-    path: Path, encoding: str = "utf-8", header: bool | None = None, known_names: Sequence[str] = ()
+    path: Path,
+    encoding: str = "utf-8",
+    header: bool | None = None,
+    known_names: Sequence[str] = (),
+    text: str | None = None,
 ) -> Table:
-    """`header` says whether the first row names the columns; None lets the file show it."""
-    data = read_bytes(path)
-    text = decode(data, path, encoding, errors="replace")
+    """`header` says whether the first row names the columns; None lets the file show it.
+    `text` is the file's, where it has been read already."""
+    data = read_bytes(path) if text is None else b""
+    text = text or decode(data, path, encoding, errors="replace")
     if not text.endswith("\n"):
         text += "\n"
     layout = find_layout(text, path, header, known_names)
