@@ -85,10 +85,10 @@ class Column:
             return self.written
         values, keys = self.written.values, [spelling.match_key(v) for v in self.written.values]
         commonest: dict[str, str] = {}
-        for _, value, key in sorted(
-            zip((-self.written.counts()).tolist(), values, keys, strict=True)
-        ):
-            commonest.setdefault(key, value)
+        counts = self.written.counts().tolist()
+        # Of equally common spellings, lower case wins, whichever row comes first.
+        for code in sorted(range(len(values)), key=lambda c: (-counts[c], values[c].swapcase())):
+            commonest.setdefault(keys[code], values[code])
         merged = [(v, commonest[key]) for v, key in zip(values, keys, strict=True)]
         if respelled := [(old, new) for old, new in merged if old != new]:
             old, new = respelled[0]
