@@ -130,8 +130,8 @@ def test_sms_f1_with_every_choice_inside_the_training_folds(data):
     for training, test in StratifiedKFold(10, shuffle=True, random_state=0).split(y, y):
         inner = [(training[a], training[b]) for a, b in stratified_folds(y[training], 5, 0)]
         best = text_selection.best_setting(text_selection.fold_f1_scores(variants, y, inner))
-        model, held = text_selection.trained_with(best, variants, y, (training, test))
-        scores.append(f1_score(y[test], model.predictAll(held)))
+        predicted = text_selection.predicted_with(best, variants, y, (training, test)).labels
+        scores.append(f1_score(y[test], predicted))
     print(f"mean F1 {np.mean(scores):.4f}")
     assert np.mean(scores) >= 0.965
 
@@ -163,7 +163,10 @@ def test_every_model_runs_on_every_weka_file(mllabs, data):
 
 def test_weka_files_survive_conversion(mllabs, data):
     def cells(path):
-        return [c.written.texts() for c in read_table(Path(path)).columns]
+        return [
+            np.take([*c.written.values, None], c.written.codes).tolist()
+            for c in read_table(Path(path)).columns
+        ]
 
     for path in sorted((data / "arff").glob("*.arff")):
         mllabs("convert", path, "t.csv").ok()

@@ -1,6 +1,5 @@
 """The functions of the clustering and Enron homework."""
 
-import os
 from collections.abc import Sequence
 from itertools import chain, pairwise
 from pathlib import Path
@@ -15,11 +14,12 @@ from mllabs.estimators.naive_bayes import MultinomialNaiveBayes
 from mllabs.labs import gmm, kmeans
 from mllabs.models.multinomial import class_probabilities
 from mllabs.parsers import enron
+from mllabs.parsers.text import PathLike
 from mllabs.support.arrays import Floats, Matrix, csr
 from mllabs.support.errors import DataError
 
 Document = Sequence[tuple[int, int]]  # (word id, count)
-PathLike = str | os.PathLike[str]
+Documents = Sequence[Document]
 
 
 def load_vocab(path: PathLike) -> dict[int, str]:
@@ -33,7 +33,7 @@ def load_docs(features: PathLike, labels: PathLike) -> tuple[list[Document], lis
     return X, enron.read_labels(Path(labels), documents.ids).tolist()
 
 
-def _counts(X: Sequence[Document], vocab_size: int) -> Matrix:
+def _counts(X: Documents, vocab_size: int) -> Matrix:
     words, counts = np.array(list(chain.from_iterable(X))).reshape(-1, 2).T
     if len(words) and not 0 <= words.min() <= words.max() < vocab_size:
         raise DataError(f"a word id is outside the vocabulary of {vocab_size}")
@@ -41,21 +41,19 @@ def _counts(X: Sequence[Document], vocab_size: int) -> Matrix:
     return csr((counts.astype(float), words.astype(int), starts), shape=(len(X), vocab_size))
 
 
-def nb_train(
-    X: Sequence[Document], Y: Any, vocab_size: int, num_classes: int
-) -> tuple[Floats, Floats]:
+def nb_train(X: Documents, Y: Any, vocab_size: int, num_classes: int) -> tuple[Floats, Floats]:
     return nb_train_smoothing(X, Y, vocab_size, num_classes, 0.0)
 
 
 def nb_train_smoothing(
-    X: Sequence[Document], Y: Any, vocab_size: int, num_classes: int, alpha: float
+    X: Documents, Y: Any, vocab_size: int, num_classes: int, alpha: float
 ) -> tuple[Floats, Floats]:
     """The (C, 1) class probabilities and the (C, V) word probabilities."""
     model = MultinomialNaiveBayes(alpha).fit(_counts(X, vocab_size), Y, range(num_classes))
     return class_probabilities(model.learned.class_counts)[:, None], model.word_probabilities()
 
 
-def nb_predict(X: Sequence[Document], class_prob: Any, class_word_prob: Any) -> list[int]:
+def nb_predict(X: Documents, class_prob: Any, class_word_prob: Any) -> list[int]:
     """A tie goes to the last class, which is spam."""
     priors, words = np.ravel(class_prob)[::-1], np.asarray(class_word_prob, float)[::-1]
     from_last = most_probable(_counts(X, words.shape[1]), priors, words)
@@ -67,9 +65,8 @@ def kmeans_clustering(X: Any, K: int) -> tuple[list[Any], dict[int, list[Any]]]:
     points = np.asarray(X, float)
     check_enough_points(points, K)
     model = KMeans(K, start=kmeans.course_start(points, K)).fit(points)
-    return model.learned.centers.tolist(), {
-        k + 1: points[model.labels_ == k].tolist() for k in range(K)
-    }
+    clusters = {k + 1: points[model.labels_ == k].tolist() for k in range(K)}
+    return model.learned.centers.tolist(), clusters
 
 
 def gmm_clustering(X: Any, K: int, seed: int = 0) -> tuple[list[Any], list[Any]]:

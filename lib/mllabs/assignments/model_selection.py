@@ -56,12 +56,9 @@ def kFold(
     classes, predicted, errors = np.unique(labels), np.empty_like(labels), []
 
     def named_score(actual: Array, found: Array) -> float:
-        confusion = confusion_matrix(
-            classes.searchsorted(actual), classes.searchsorted(found), len(classes)
-        )
-        return (
-            precision_recall_f1(confusion).f1[-1] if error_function == "f1" else accuracy(confusion)
-        )
+        rows, columns = classes.searchsorted([actual, found])
+        table = confusion_matrix(rows, columns, len(classes))
+        return precision_recall_f1(table).f1[-1] if error_function == "f1" else accuracy(table)
 
     measure = error_function if callable(error_function) else named_score
     perfect = float(measure(labels, labels))
@@ -72,9 +69,5 @@ def kFold(
         fresh.fit(_rows(data, training), labels[training], **for_fit)
         predicted[held] = np.ravel(fresh.predict(_rows(data, held)))
         errors.append(abs(perfect - float(measure(labels[held], predicted[held]))))
-    return {
-        "expected_labels": labels,
-        "predicted_labels": predicted,
-        "errors": errors,
-        "average_error": float(np.mean(errors)),
-    }
+    record = {"expected_labels": labels, "predicted_labels": predicted, "errors": errors}
+    return record | {"average_error": float(np.mean(errors))}

@@ -4,12 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from mllabs.estimators import naive_bayes
 from mllabs.estimators.linear import SoftmaxRegression
-from mllabs.estimators.naive_bayes import (
-    BayesClassifier,
-    BernoulliNaiveBayes,
-    MultinomialNaiveBayes,
-)
 from mllabs.kernels.sums import one_hot
 from mllabs.models import softmax as regression
 from mllabs.reports import classifier_plots
@@ -20,7 +16,7 @@ from mllabs.support.errors import DataError
 class Multinomial_NB:
     """Its posteriors are not normalised, as the handout has it."""
 
-    core: type[BayesClassifier] = MultinomialNaiveBayes
+    core: type[naive_bayes.BayesClassifier] = naive_bayes.MultinomialNaiveBayes
 
     def __init__(self, alpha: float = 1.0) -> None:
         self.alpha, self.model = alpha, self.core(alpha)
@@ -39,7 +35,7 @@ class Multinomial_NB:
 
 
 class Bernoulli_NB(Multinomial_NB):
-    core = BernoulliNaiveBayes
+    core = naive_bayes.BernoulliNaiveBayes
 
 
 class Softmax_Regression:
@@ -64,10 +60,8 @@ class Softmax_Regression:
     ) -> None:
         """`kwargs` may hold `stochastic`, `patience` and `seed`."""
         self.model = SoftmaxRegression(learning_rate, epochs, tol, regularizer, lambd)
-        self.model.set_params(
-            early_stopping=early_stopping, validation_fraction=validation_fraction, **kwargs
-        )
-        self.Theta = np.roll(self.model.fit(X, Y).theta_, 1, axis=1).T
+        kwargs |= {"early_stopping": early_stopping, "validation_fraction": validation_fraction}
+        self.Theta = np.roll(self.model.set_params(**kwargs).fit(X, Y).theta_, 1, axis=1).T
 
     def predict(self, X: Any) -> Array:
         self.model.theta_ = np.roll(np.transpose(self.Theta), -1, axis=1)

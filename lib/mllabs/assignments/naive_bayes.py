@@ -29,18 +29,11 @@ def most_probable(X: Matrix, priors: Floats, word_probabilities: Floats) -> Ints
 
 def calculate_prior_probabilities(labels: Sequence[Hashable]) -> dict[Any, float]:
     model = MultinomialNaiveBayes().fit(np.zeros((len(labels), 1)), labels)
-    return dict(
-        zip(
-            model.classes_.tolist(),
-            class_probabilities(model.learned.class_counts).tolist(),
-            strict=True,
-        )
-    )
+    priors = class_probabilities(model.learned.class_counts)
+    return dict(zip(model.classes_.tolist(), priors.tolist(), strict=True))
 
 
-def calculate_likelihood(
-    messages: Sequence[Message], labels: Sequence[Hashable], alpha: float = 1.0
-) -> Likelihood:
+def calculate_likelihood(messages: Sequence[Message], labels: Any, alpha: float = 1) -> Likelihood:
     """likelihood[label][word] is p(word | label), with words in lower case."""
     counts, words = count_tokens([_tokens(message) for message in messages])
     model = MultinomialNaiveBayes(alpha).fit(counts, labels)

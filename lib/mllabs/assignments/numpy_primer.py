@@ -1,6 +1,5 @@
 """The numpy and gradient descent functions of the descent homework."""
 
-import os
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -8,27 +7,23 @@ from typing import Any
 
 import numpy as np
 
-from mllabs.evaluation import metrics, step_timing
+from mllabs.evaluation import step_timing
 from mllabs.models.descent import descend, looped_step, vectorized_step
+from mllabs.parsers.text import PathLike
 from mllabs.reports import descent_plots
 from mllabs.support.arrays import Floats
 from mllabs.support.writing import write_files
 
 Function = Callable[[Floats], Any]  # written with autograd.numpy
-PathLike = str | os.PathLike[str]
 
 
 def is_valid_matrix_multiplication(matrices: Sequence[Any]) -> bool:
     shapes = [np.shape(matrix) for matrix in matrices]
-    return all(len(shape) == 2 for shape in shapes) and all(
-        a[1] == b[0] for a, b in pairwise(shapes)
-    )
+    return all(len(s) == 2 for s in shapes) and all(a[1] == b[0] for a, b in pairwise(shapes))
 
 
 def mean_squared_error(y_true: Any, y_pred: Any) -> float:
-    return metrics.mean_squared_error(
-        np.ravel(y_true).astype(float), np.ravel(y_pred).astype(float)
-    )
+    return float(np.mean((np.ravel(y_true).astype(float) - np.ravel(y_pred)) ** 2))
 
 
 def looped_gradient_descent_step(w: Any, gradient: Any, alpha: float) -> Floats:
@@ -64,15 +59,11 @@ def gradient_descent(
     return np.asarray(_path(f, initial_w, alpha, epsilon, max_steps)[-1])
 
 
-def _saved(picture: bytes, path: PathLike) -> Path:
-    write_files([(Path(path), picture)])
-    return Path(path)
-
-
 def plot_f_and_derivative(path: PathLike = "derivative.png") -> Path:
     from mllabs.labs.descent import derivative_picture
 
-    return _saved(derivative_picture(), path)
+    write_files([(Path(path), derivative_picture())])
+    return Path(path)
 
 
 def animate_descent(
@@ -84,7 +75,6 @@ def animate_descent(
     path: PathLike = "descent.gif",
 ) -> Path:
     """A GIF with a panel for each alpha. w has one number or two."""
-    paths = {
-        rate: _path(f, initial_w, rate, epsilon, max_steps) for rate in np.ravel(alpha).tolist()
-    }
-    return _saved(descent_plots.descent_animation(f, paths), path)
+    paths = {a: _path(f, initial_w, a, epsilon, max_steps) for a in np.ravel(alpha).tolist()}
+    write_files([(Path(path), descent_plots.descent_animation(f, paths))])
+    return Path(path)

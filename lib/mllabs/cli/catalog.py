@@ -14,26 +14,21 @@ from mllabs.support.errors import UsageError, quoted
 from mllabs.tables.examples import Examples
 
 MODELS = {listing.command: name for name, listing in ESTIMATORS.items() if listing.command}
+PYTHON_ONLY = "categorical", "tree"  # --type does the one, and the other changes no answer
 SWITCHES = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
 def add_model(parser: Parser) -> None:
-    parser.add_argument(
-        "model", type=str.lower, choices=MODELS, metavar="MODEL", help=", ".join(MODELS)
-    )
+    names = ", ".join(MODELS)
+    parser.add_argument("model", type=str.lower, choices=MODELS, metavar="MODEL", help=names)
     settings = "; ".join(f"{name}: {', '.join(settable_in(name))}" for name in MODELS)
-    parser.add_argument(
-        "--set",
-        action="append",
-        default=[],
-        metavar="NAME=VALUE[,VALUE...]",
-        help=f"a setting; several values are searched inside the training rows ({settings})",
-    )
+    searched = f"a setting; several values are searched inside the training rows ({settings})"
+    parser.add_option("--set", "NAME=VALUE[,VALUE...]", searched, default=[])
     parser.add_seed()
 
 
 def settable_in(name: str) -> list[str]:
-    return ESTIMATORS[MODELS[name]].settable.split()
+    return [setting for setting in default_model(name).get_params() if setting not in PYTHON_ONLY]
 
 
 def default_model(name: str, examples: Examples | None = None) -> Classifier:
@@ -51,9 +46,8 @@ def settings_grid(options: Namespace) -> SettingsGrid:
         name, _, texts = assignment.partition("=")
         name = "smoothing" if name == "alpha" and "smoothing" in settable else name
         if name not in settable:
-            raise UsageError(
-                f"{options.model} has no setting {quoted(name)}; it has {', '.join(settable)}"
-            )
+            listed = ", ".join(settable)
+            raise UsageError(f"{options.model} has no setting {quoted(name)}; it has {listed}")
         values = [_value(name, text, type(getattr(model, name))) for text in texts.split(",")]
         for value in values:
             replace(model, **{name: value}).check_settings()

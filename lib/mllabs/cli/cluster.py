@@ -29,12 +29,9 @@ def add_arguments(parser: Parser) -> None:
     parser.add_argument("method", choices=["kmeans", "gmm"])
     loading.add_file_and_columns(parser)
     parser.add_argument("-k", type=whole_number(1), required=True, help="the number of clusters")
-    parser.add_argument(
-        "--scale", action=BooleanOptionalAction, help="standardise the columns (default: in tables)"
-    )
-    parser.add_argument(
-        "-o", "--output", type=Path, metavar="FILE", help="write each row's cluster, one a line"
-    )
+    scaling = "standardise the columns (default: in tables)"
+    parser.add_argument("--scale", action=BooleanOptionalAction, help=scaling)
+    parser.add_option("-o --output", "FILE", "write each row's cluster, one a line", Path)
     parser.add_seed()
     parser.add_switch("--json", "print JSON, with each row's cluster")
     parser.add_switch("--plot", "draw the clusters in output/cluster/")
@@ -52,17 +49,13 @@ def run(options: Namespace) -> None:
     counts, means, _ = moments_by_group(read_parts(schema, X).numbers, model.labels_, options.k)
     means = means.astype(object)
     means[counts == 0] = None  # the cluster has no value in this column
-    result: dict[str, Any] = {
-        "columns": names,
-        "sizes": np.bincount(model.labels_, minlength=options.k).tolist(),
-        "centers": means.tolist(),
-        "labels": model.labels_ + 1,
-    }
+    sizes, labels = np.bincount(model.labels_, minlength=options.k).tolist(), model.labels_ + 1
+    result = {"columns": names, "sizes": sizes, "centers": means.tolist(), "labels": labels}
     measure = "distortion" if isinstance(model, KMeans) else "log_likelihood"
     result[measure] = getattr(model.learned, measure)
     fit = f"{measure.replace('log_', 'mean log-')} {result[measure]:.6g}"
 
-    files = [(options.output, labels_bytes(result["labels"].tolist()))] if options.output else []
+    files = [(options.output, labels_bytes(labels.tolist()))] if options.output else []
     picture = Path("output", "cluster", f"{options.file.stem}_{options.method}.png")
     if options.plot:
         points, learned = model.points(X), model.learned
@@ -71,19 +64,15 @@ def run(options: Namespace) -> None:
         else:
             shapes = [moments_by_group(points, model.labels_, options.k).means]
         panel = data_plots.ClusterPanel(fit, points, model.labels_, *shapes)
-        axes = [
-            name + ", standardised" * (scale and name in names)
-            for name in model.encoder_.feature_names()[:2]
-        ]
+        drawn = model.encoder_.feature_names()[:2]
+        axes = [name + ", standardised" * (scale and name in names) for name in drawn]
         title = f"{options.method} on {options.file.name}"
         files.append((picture, data_plots.cluster_plot([panel], title, axes)))
     write_files(files)
     if options.plot:
         note(f"drew {picture}")
-    heading = (
-        f"{options.method} with {options.k} clusters{' on standardised columns' * scale}: {fit}"
-    )
-    print(json_text(result) if options.json else paragraphs(heading, *_tables(result, classes)))
+    heading = f"{options.method} with {options.k} clusters{' on standardised columns' * scale}"
+    print(json_text(result) if options.json else f"{heading}: {fit}\n\n{_tables(result, classes)}")
 
 
 def _rows(options: Namespace) -> tuple[Features, Coded | None]:
@@ -94,20 +83,16 @@ def _rows(options: Namespace) -> tuple[Features, Coded | None]:
     file, label, left_out = loading.column_roles(options, labelled=False)
     if label and not options.label:
         note(f"the column {quoted(label.name)} is taken as the label, and is not clustered on")
-    return file.without(
-        [*left_out, *([label] if label else [])]
-    ), label.categories if label else None
+    return file.without([*left_out, *filter(None, [label])]), label.categories if label else None
 
 
-def _tables(result: dict[str, Any], classes: Coded | None) -> list[str]:
+def _tables(result: dict[str, Any], classes: Coded | None) -> str:
     clusters = range(1, len(result["sizes"]) + 1)
     centers = zip(clusters, result["sizes"], result["centers"], strict=True)
     rows = [[number, size, *center[:SHOWN_COLUMNS]] for number, size, center in centers]
     tables = [table(["cluster", "rows", *result["columns"][:SHOWN_COLUMNS]], rows)]
     if classes and len(classes.values) <= 30:
-        counts = [
-            [n, *classes._replace(codes=classes.codes[result["labels"] == n]).counts()]
-            for n in clusters
-        ]
+        members = [classes._replace(codes=classes.codes[result["labels"] == n]) for n in clusters]
+        counts = [[n, *coded.counts()] for n, coded in enumerate(members, 1)]
         tables.append(table(["cluster", *classes.values], counts))
-    return tables
+    return paragraphs(*tables)

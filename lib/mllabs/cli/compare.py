@@ -46,24 +46,9 @@ def run(options: Namespace) -> None:
         raise FileError(options.file, "no model suits this file")
     ranking.sort(key=lambda entry: -entry["accuracy"])
     baseline = majority_accuracy([(actual[a], actual[b]) for a, b in splits])
-    if options.json:
-        print(
-            json_text(
-                {
-                    "folds": len(splits),
-                    "baseline": baseline,
-                    "models": ranking,
-                    "unsuited": unsuited,
-                },
-                2,
-            )
-        )
-        return
+    record = {"folds": len(splits), "baseline": baseline, "models": ranking, "unsuited": unsuited}
     rows = [[*list(entry.values())[:5], f"{entry['seconds']:.2f}"] for entry in ranking]
-    print(
-        paragraphs(
-            f"Stratified {len(splits)}-fold cross-validation on {len(actual)} rows\n"
-            f"Majority baseline: {baseline:.4f}",
-            table(["model", "accuracy", "std over folds", "macro F1", "AUC", "seconds"], rows),
-        )
-    )
+    method = f"Stratified {len(splits)}-fold cross-validation on {len(actual)} rows"
+    ranks = table(["model", "accuracy", "std over folds", "macro F1", "AUC", "seconds"], rows)
+    text = paragraphs(f"{method}\nMajority baseline: {baseline:.4f}", ranks)
+    print(json_text(record, 2) if options.json else text)

@@ -27,35 +27,22 @@ def add_arguments(parser: Parser) -> None:
     loading.add_file_and_columns(parser, "IN")
     parser.add_argument("output", type=Path, metavar="OUT", help="ends in .arff, .csv or .tsv")
     parser.add_switch("--one-hot", "turn each categorical feature into columns of 0 and 1")
-    parser.add_argument(
-        "--bins",
-        type=whole_number(2),
-        metavar="N",
-        help="cut each numeric feature into N bins of equal count",
-    )
-    parser.add_argument(
-        "--like",
-        type=existing_file,
-        metavar="TRAINING_FILE",
-        help="take the columns, categories and bins from this file",
-    )
+    binning = "cut each numeric feature into N bins of equal count"
+    parser.add_option("--bins", "N", binning, whole_number(2))
+    fitting = "take the columns, categories and bins from this file"
+    parser.add_option("--like", "TRAINING_FILE", fitting, existing_file)
 
 
 def run(options: Namespace) -> None:
     suffix, fitted_on = options.output.suffix.lower(), options.like or options.file
-    if suffix not in (".arff", *SEPARATORS) or any(
-        map(loading.is_matlab, (options.file, fitted_on))
-    ):
+    reads_matlab = loading.is_matlab(options.file) or loading.is_matlab(fitted_on)
+    if reads_matlab or suffix not in (".arff", *SEPARATORS):
         raise UsageError("convert reads and writes .arff, .csv and .tsv files")
     training, ignored = loading.typed_table(fitted_on, options)
     kept = training.without(list(ignored)).columns
     label = loading.find_column(training, options.label) if options.label else default_label(kept)
-    features = [
-        column
-        for column in kept
-        if not (column is label or column.is_index)
-        and (column.is_typed or not reason_to_leave_out(column, training.length, len(kept) <= 2))
-    ]
+    others, alone = [c for c in kept if not (c is label or c.is_index)], len(kept) <= 2
+    features = [c for c in others if c.is_typed or not reason_to_leave_out(c, len(training), alone)]
     table = _matched(training, features, label, options) if options.like else training
     if suffix == ".arff":  # Weka and the labs take the last attribute as the class
         kept.sort(key=lambda column: column is label)
@@ -66,16 +53,12 @@ def run(options: Namespace) -> None:
         for like in kept
     ]
     columns = [column for group in groups for column in group]
-    by_rank = [
-        column for group in sorted(groups, key=len) for column in group
-    ]  # one-hot names give way
+    # Where two names are the same, the one-hot column's gives way.
+    by_rank = [column for group in sorted(groups, key=len) for column in group]
     for column, name in zip(by_rank, distinct_names([c.name for c in by_rank]), strict=True):
         column.name = name
-    content = (
-        arff_file(columns, fitted_on.stem)
-        if suffix == ".arff"
-        else csv_file(columns, SEPARATORS[suffix])
-    )
+    separator = SEPARATORS.get(suffix)
+    content = csv_file(columns, separator) if separator else arff_file(columns, fitted_on.stem)
     write_files([(options.output, content)])
     print(printable(f"Wrote {table.length} rows of {len(columns)} columns to {options.output}"))
 
@@ -85,14 +68,11 @@ def _matched(training: Table, features: list[Column], label: Column, options: Na
     names = [column.name for column in training.columns if not column.is_index]
     source = Source(names, training.named, [column.name for column in features], label.name)
     table = read_table(options.file, options.encoding, options.header, names)
-    TableSchema.fit(training.with_columns(features)).check_categories(
-        match_columns(table, source, options.file)[0]
-    )
-    columns = []
+    schema = TableSchema.fit(training.with_columns(features))
+    schema.check_categories(match_columns(table, source, options.file)[0])
+    columns, blank = [], Coded([], np.full(table.length, -1))
     for like, found in zip(training.columns, table.find(training.names), strict=True):
-        column = found or transforms.made_column(
-            "", Coded([], np.full(table.length, -1)), like.kind
-        )
+        column = found or transforms.made_column("", blank, like.kind)
         column.name, column.kind, column.is_index = like.name, like.kind, like.is_index
         columns.append(column)
     return table.with_columns(columns)
@@ -106,11 +86,8 @@ def _classes(column: Column, like: Column) -> list[Column]:
         classes = read_classes(like).values
     except FileError:
         return []
-    labels = (
-        held_out_labels(column, classes)
-        if column.written.values
-        else Coded(classes, column.written.codes)
-    )
+    values, codes = column.written
+    labels = held_out_labels(column, classes) if values else Coded(classes, codes)
     return [transforms.made_column(like.name, labels, "categorical")]
 
 

@@ -26,17 +26,13 @@ FOLDS = 10
 def add_arguments(parser: Parser) -> None:
     catalog.add_model(parser)
     loading.add_file_and_columns(parser)
-    parser.add_argument(
-        "--test", type=existing_file, metavar="FILE", help="test on this file, with no folds"
-    )
+    parser.add_option("--test", "FILE", "test on this file, with no folds", existing_file)
     add_folds(parser)
     parser.add_switch("--plot", "draw the confusion matrix and the ROC curves in output/evaluate/")
 
 
 def add_folds(parser: Parser) -> None:
-    parser.add_argument(
-        "--folds", type=whole_number(2), metavar="K", help=f"stratified folds (default {FOLDS})"
-    )
+    parser.add_option("--folds", "K", f"stratified folds (default {FOLDS})", whole_number(2))
     parser.add_switch("--json", "print JSON")
 
 
@@ -58,9 +54,8 @@ def run(options: Namespace) -> None:
         predicted = validation.predictions(trained, test.X, len(classes))
     else:
         splits = stratified_folds(actual, options.folds or FOLDS, options.seed)
-        predicted, accuracies, settings = validation.cross_validate(
-            model, grid, examples, splits, options.seed
-        )
+        validated = validation.cross_validate(model, grid, examples, splits, options.seed)
+        predicted, accuracies, settings = validated
         result["baseline"] = majority_accuracy([(actual[a], actual[b]) for a, b in splits])
         result.update(settings=settings, folds=len(splits), fold_accuracy=accuracies)
     result.update(scorecard(actual, predicted, classes))
@@ -70,46 +65,30 @@ def run(options: Namespace) -> None:
 
 
 def _report(result: dict[str, Any]) -> str:
-    method = (
-        f"stratified {result['folds']}-fold cross-validation"
-        if "folds" in result
-        else "the test file"
-    )
-    lines = [
-        f"{result['model']} predicting {quoted(result['label'])}, by {method}",
-        accuracy_line(result["confusion"]),
-    ]
-    lines.append(f"Majority baseline: {result['baseline']:f}")
-    if "folds" in result:
-        lines.append(
-            f"Standard deviation over the folds: {np.std(result['fold_accuracy'], ddof=1):f}"
-        )
+    folds = result.get("folds")
+    method = f"stratified {folds}-fold cross-validation" if folds else "the test file"
+    lines = [f"{result['model']} predicting {quoted(result['label'])}, by {method}"]
+    lines += [accuracy_line(result["confusion"]), f"Majority baseline: {result['baseline']:f}"]
+    if folds:
+        deviation = np.std(result["fold_accuracy"], ddof=1)
+        lines.append(f"Standard deviation over the folds: {deviation:f}")
     if result["auc"] is not None:
         lines.append(f"AUC: {result['auc']:f}")
     chosen = [catalog.spelled_settings(settings) for settings in result["settings"] if settings]
     for settings in sorted(set(chosen), key=lambda text: (-chosen.count(text), text)):
-        lines.append(
-            f"Settings: {settings}"
-            + f" in {chosen.count(settings)} of the folds" * (len(chosen) > 1)
-        )
+        how_often = f" in {chosen.count(settings)} of the folds" * (len(chosen) > 1)
+        lines.append(f"Settings: {settings}{how_often}")
     rows = [[name, *scores.values()] for name, scores in result["per_class"].items()]
-    return paragraphs(
-        "\n".join(lines),
-        confusion_table(result["confusion"], result["classes"]),
-        table(["class", "precision", "recall", "F1", "AUC", "rows"], rows),
-    )
+    per_class = table(["class", "precision", "recall", "F1", "AUC", "rows"], rows)
+    confusion = confusion_table(result["confusion"], result["classes"])
+    return paragraphs("\n".join(lines), confusion, per_class)
 
 
 def _plot(options: Namespace, result: dict[str, Any], actual: Ints, probabilities: Floats) -> None:
     plots, classes = classifier_plots, result["classes"]
     title, stem = f"{options.model} on {options.file.name}", f"{options.file.stem}_{options.model}"
-    files = {
-        Path("output", "evaluate", f"{stem}_confusion.png"): plots.confusion_plot(
-            result["confusion"], classes, title
-        ),
-        Path("output", "evaluate", f"{stem}_roc.png"): plots.roc_plot(
-            actual, probabilities, dict(enumerate(classes)), title
-        ),
-    }
+    pictures = {"confusion": plots.confusion_plot(result["confusion"], classes, title)}
+    pictures["roc"] = plots.roc_plot(actual, probabilities, dict(enumerate(classes)), title)
+    files = {Path("output/evaluate", f"{stem}_{name}.png"): png for name, png in pictures.items()}
     write_files(files.items())
     note(f"drew {' and '.join(map(str, files))}")

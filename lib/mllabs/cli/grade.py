@@ -19,35 +19,16 @@ from mllabs.tables.spelling import PLAIN_NUMBER
 
 
 def add_arguments(parser: Parser) -> None:
-    parser.add_argument(
-        "expected", type=Path, metavar="EXPECTED", help="the key: a file or a folder"
-    )
-    parser.add_argument(
-        "submitted", type=Path, nargs="*", metavar="SUBMITTED", help="a file or a folder each"
-    )
-    parser.add_argument(
-        "--lab", action="append", default=[], help='diagnose by this lab call, such as "NB zoo"'
-    )
-    parser.add_argument(
-        "--input", default="input", metavar="DIR", help="the labs' data (default input/)"
-    )
-    parser.add_argument(
-        "--tolerance",
-        default="1e-6",
-        metavar="T",
-        help="how far JSON numbers may differ (default 1e-6)",
-    )
-    parser.add_argument(
-        "--min-agreement",
-        default="1",
-        metavar="A",
-        help="the share of labels that must agree (default 1)",
-    )
+    parser.add_option("expected", "EXPECTED", "the key: a file or a folder", Path)
+    each = "a file or a folder each"
+    parser.add_argument("submitted", type=Path, nargs="*", metavar="SUBMITTED", help=each)
+    parser.add_option("--lab", "LAB", 'diagnose by this lab call, such as "NB zoo"', default=[])
+    parser.add_option("--input", "DIR", "the labs' data (default input/)", default="input")
+    parser.add_option("--tolerance", "T", "how far numbers may differ (default 1e-6)", str, "1e-6")
+    parser.add_option("--min-agreement", "A", "the share that must agree (default 1)", str, "1")
     parser.add_switch("--json", "print JSON")
-    parser.add_argument("--csv", type=Path, metavar="FILE", help="write a gradebook")
-    parser.add_argument(
-        "--gradescope", type=Path, metavar="FILE", help="write Gradescope's results.json"
-    )
+    parser.add_option("--csv", "FILE", "write a gradebook", Path)
+    parser.add_option("--gradescope", "FILE", "write Gradescope's results.json", Path)
 
 
 def run(options: Namespace) -> int:
@@ -57,14 +38,11 @@ def run(options: Namespace) -> int:
         tolerance = _number("--tolerance", options.tolerance, math.inf)
         agreement = _number("--min-agreement", options.min_agreement, 1)
         grader = Grader(options.expected, tolerance, agreement)
-        remarks = [
-            remark
-            for call in options.lab
-            for remark in grader.diagnose_by(_diagnoser(call, options))
-        ]
+        labs = [_diagnoser(call, options) for call in options.lab]
+        remarks = [remark for diagnoser in labs for remark in grader.diagnose_by(diagnoser)]
         for remark in remarks:
             note(remark)
-        submissions = grader.grade_all(options.submitted)
+        graded = grader.grade_all(options.submitted)
     except (UsageError, DataError, OSError, ImportError, MemoryError) as error:
         if options.gradescope:
             protect_answers([options.expected, *options.submitted])
@@ -72,15 +50,11 @@ def run(options: Namespace) -> int:
                 write_files([(options.gradescope, gradebook.gradescope_failure(cause_of(error)))])
         raise UsageError(cause_of(error)) from None
 
-    outputs = (
-        (options.csv, gradebook.csv_gradebook),
-        (options.gradescope, gradebook.gradescope_results),
-    )
-    write_files((path, content(submissions)) for path, content in outputs if path)
-    print(
-        gradebook.as_json(submissions, remarks) if options.json else gradebook.as_text(submissions)
-    )
-    return 0 if all(submission.passed for submission in submissions) else 1
+    book, results = gradebook.csv_gradebook, gradebook.gradescope_results
+    outputs = (options.csv, book), (options.gradescope, results)
+    write_files((path, content(graded)) for path, content in outputs if path)
+    print(gradebook.as_json(graded, remarks) if options.json else gradebook.as_text(graded))
+    return 0 if all(submission.passed for submission in graded) else 1
 
 
 def _number(option: str, text: str, highest: float) -> float:

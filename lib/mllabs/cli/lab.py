@@ -11,13 +11,7 @@ from mllabs.labs.lab import Options
 def add_arguments(parser: Parser) -> None:
     parser.add_argument("name", metavar="NAME", help=", ".join(driver.LABS))
     parser.add_argument("arguments", nargs="*", metavar="ARG", help="as run_NAME.py takes them")
-    parser.add_argument(
-        "--input",
-        type=Path,
-        default=Path("input"),
-        metavar="DIR",
-        help="read from here, not input/",
-    )
+    parser.add_option("--input", "DIR", "read from here, not input/", Path, Path("input"))
     parser.add_seed()
     parser.add_switch("--handout", "LR only: the handout's check, with no shuffling or scaling")
     parser.add_switch("--trace", "also print counts and log-probabilities, or costs and weights")

@@ -8,16 +8,9 @@ from mllabs.cli.parser import Parser, encoding_name, existing_file
 from mllabs.parsers.formats import read_table
 from mllabs.parsers.matlab import reader as matlab
 from mllabs.support.errors import UsageError, note, quoted
+from mllabs.tables import examples
 from mllabs.tables.column import Column, Kind
-from mllabs.tables.examples import (
-    Examples,
-    Source,
-    default_label,
-    held_out_examples,
-    is_message_file,
-    training_examples,
-    without_index,
-)
+from mllabs.tables.examples import Examples, Source
 from mllabs.tables.identifiers import reason_to_leave_out
 from mllabs.tables.table import Table, numbered_name
 
@@ -32,36 +25,18 @@ class Roles(NamedTuple):
 
 
 def add_file(parser: Parser, metavar: str = "FILE") -> None:
-    parser.add_argument(
-        "file", type=existing_file, metavar=metavar, help="CSV, TSV, ARFF, .mat or messages"
-    )
-    parser.add_argument(
-        "--header", action=BooleanOptionalAction, help="whether the first row names the columns"
-    )
-    parser.add_argument(
-        "--encoding",
-        type=encoding_name,
-        default="utf-8",
-        help="the file's encoding (default UTF-8)",
-    )
+    parser.add_option("file", metavar, "CSV, TSV, ARFF, .mat or messages", existing_file)
+    naming = "whether the first row names the columns"
+    parser.add_argument("--header", action=BooleanOptionalAction, help=naming)
+    parser.add_option("--encoding", "NAME", "of the file (default UTF-8)", encoding_name, "utf-8")
 
 
 def add_file_and_columns(parser: Parser, metavar: str = "FILE") -> None:
     add_file(parser, metavar)
-    parser.add_argument(
-        "--label", metavar="COLUMN", help="the label, by name or number from 1 (default: the last)"
-    )
-    parser.add_argument(
-        "--ignore", action="append", default=[], metavar="COLUMN", help="leave a column out"
-    )
-    parser.add_argument(
-        "--type",
-        action="append",
-        default=[],
-        type=_column_and_kind,
-        metavar="COLUMN=TYPE",
-        help=f"use a column, as one of: {', '.join(KINDS)}",
-    )
+    parser.add_option("--label", "COLUMN", "the label, by name or number from 1 (default: last)")
+    parser.add_option("--ignore", "COLUMN", "leave a column out", default=[])
+    typing = f"use a column, as one of: {', '.join(KINDS)}"
+    parser.add_option("--type", "COLUMN=TYPE", typing, _column_and_kind, [])
 
 
 def _column_and_kind(text: str) -> tuple[str, str]:
@@ -81,9 +56,8 @@ def find_column(table: Table, name: str) -> Column:
         numbered = enumerate((other for other in table.columns if not other.is_index), 1)
         column = next((other for number, other in numbered if str(number) == name), None)
     if column is None:
-        raise UsageError(
-            f"there is no column {quoted(name)}; there are {quoted(', '.join(table.names), 300)}"
-        )
+        listed = quoted(", ".join(table.names), 300)
+        raise UsageError(f"there is no column {quoted(name)}; there are {listed}")
     return column
 
 
@@ -106,20 +80,16 @@ def column_roles(options: Namespace, labelled: bool = True) -> Roles:
     label = find_column(table, options.label) if options.label else None
     if label in left_out:
         raise UsageError(f"the column {quoted(options.label)} is both the label and ignored")
-    table = without_index(table)
+    table = examples.without_index(table)
     others = [column for column in table.columns if column not in left_out and column is not label]
-    reasons = {
-        c: reason_to_leave_out(c, table.length, alone=len(others) + bool(label) <= 2)
-        for c in others
-        if not c.is_typed
-    }
+    alone = len(others) + bool(label) <= 2
+    reasons = {c: reason_to_leave_out(c, table.length, alone) for c in others if not c.is_typed}
     if label is None and others:
         # Identifiers do not count when a message file is recognised, but the last column does.
         candidates = [c for c in others if not reasons.get(c) or c is others[-1]]
-        label = default_label(candidates)
-        if not (labelled or is_message_file(candidates)) and (
-            label.kind != "categorical" or reasons.get(label) or len(others) == 1
-        ):
+        label = examples.default_label(candidates)
+        is_class = label.kind == "categorical" and not reasons.get(label) and len(others) > 1
+        if not (labelled or is_class or examples.is_message_file(candidates)):
             label = None
         elif named := [c.name for c in others if c is not label and c.name.lower() in LABEL_NAMES]:
             note(f"the label is {quoted(label.name)}; for {quoted(named[0])}, use --label")
@@ -140,7 +110,7 @@ def training_set(options: Namespace) -> tuple[Examples, Source | None]:
     if is_matlab(options.file):
         return open_matlab(options).training(), None
     table, label, left_out = column_roles(options)
-    return training_examples(table, label, list(left_out))
+    return examples.training_examples(table, label, list(left_out))
 
 
 def numbered_source(width: int) -> Source:
@@ -153,13 +123,11 @@ def matlab_test_variables(file: matlab.MatFile) -> tuple[str, str]:
     return matlab.TEST if matlab.TEST[0] in file.declared else matlab.TRAINING
 
 
-def held_out_set(
-    path: Path, options: Namespace, training: Examples, source: Source | None
-) -> Examples:
-    classes, width = training.labels.values, training.X.shape[1]
+def held_out_set(path: Path, options: Namespace, like: Examples, source: Source | None) -> Examples:
+    classes, width = like.labels.values, like.X.shape[1]
     if is_matlab(path):
         file = matlab.MatFile(path)
         return file.held_out(classes, width, matlab_test_variables(file)).labelled(path)
     source = source or numbered_source(width)
     table = read_table(path, options.encoding, options.header, source.names)
-    return held_out_examples(table, source, classes, path).labelled(path)
+    return examples.held_out_examples(table, source, classes, path).labelled(path)

@@ -21,13 +21,9 @@ COMMANDS = {
     "convert": "turn ARFF into CSV, or CSV into ARFF",
     "grade": "compare submissions with a key, and say what went wrong",
 }
-USAGE = "\n".join(
-    [
-        "Usage: mllabs COMMAND ...",
-        *(f"  {name:<9} {summary}" for name, summary in COMMANDS.items()),
-        "`mllabs COMMAND --help` lists a command's options, and `mllabs --version` the version.",
-    ]
-)
+_LISTED = "".join(f"  {name:<9} {summary}\n" for name, summary in COMMANDS.items())
+_HINT = "`mllabs COMMAND --help` lists a command's options, and `mllabs --version` the version."
+USAGE = f"Usage: mllabs COMMAND ...\n{_LISTED}{_HINT}"
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

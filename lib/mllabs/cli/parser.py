@@ -4,7 +4,7 @@ import os
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from mllabs.support.errors import UsageError, quoted
 
@@ -16,14 +16,15 @@ class Parser(ArgumentParser):
     def usage_block(self) -> str:
         return self.format_usage().replace("usage:", "Usage:", 1)
 
+    def add_option(
+        self, name: str, metavar: str, text: str, kind: Any = str, default: Any = None
+    ) -> None:
+        """With a list for its default, it may be given several times."""
+        how = {"action": "append" if default == [] else "store", "type": kind, "default": default}
+        self.add_argument(*name.split(), metavar=metavar, help=text, **how)
+
     def add_seed(self) -> None:
-        self.add_argument(
-            "--seed",
-            type=whole_number(0),
-            default=0,
-            metavar="N",
-            help="the random seed (default 0)",
-        )
+        self.add_option("--seed", "N", "the random seed (default 0)", whole_number(0), 0)
 
     def add_switch(self, name: str, description: str) -> None:
         self.add_argument(name, action="store_true", help=description)
@@ -39,10 +40,10 @@ def whole_number(lowest: int) -> Callable[[str], int]:
 
 
 def existing_file(text: str) -> Path:
-    if not os.path.exists(text) or os.path.isdir(text):
-        raise ArgumentTypeError(
-            f"{text} is a folder" if os.path.isdir(text) else f"the file {text} does not exist"
-        )
+    if os.path.isdir(text):
+        raise ArgumentTypeError(f"{text} is a folder")
+    if not os.path.exists(text):
+        raise ArgumentTypeError(f"the file {text} does not exist")
     return Path(text)
 
 

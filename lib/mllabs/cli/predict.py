@@ -22,9 +22,7 @@ def add_arguments(parser: Parser) -> None:
     parser.add_argument("model", type=existing_file, metavar="MODEL_FILE", help="from mllabs train")
     loading.add_file(parser)
     parser.add_switch("--proba", "follow each label with CLASS=PROBABILITY for every class")
-    parser.add_switch(
-        "--explain", "follow each label with its strongest evidence or its neighbours"
-    )
+    parser.add_switch("--explain", "follow each label with its evidence or its neighbours")
 
 
 def run(options: Namespace) -> None:
@@ -64,8 +62,6 @@ def _features(options: Namespace, saved: SavedModel) -> Features:
     if label and not (table.named and source.named):
         found = set(map(match_key, label.written.values))
         if found and not found & set(map(match_key, classes)):
-            cause = (
-                "is no class of the model, so the columns do not line up; give both files a header"
-            )
-            raise label.error(label.written.first_row(0), cause)
+            cause = "is no class of the model, so the columns do not line up"
+            raise label.error(label.written.first_row(0), f"{cause}; give both files a header")
     return features

@@ -14,18 +14,15 @@ from mllabs.support.writing import write_files
 def add_arguments(parser: Parser) -> None:
     catalog.add_model(parser)
     loading.add_file_and_columns(parser)
-    parser.add_argument(
-        "-o", "--output", type=Path, required=True, metavar="MODEL_FILE", help="where to save it"
-    )
+    to = "where to save it"
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="MODEL_FILE", help=to)
 
 
 def run(options: Namespace) -> None:
     grid = catalog.settings_grid(options)
     examples, source = loading.training_set(options)
-    model = best_choice(
-        catalog.default_model(options.model, examples), grid, examples, options.seed
-    )
-    model.fit(examples.X, examples.labels)
+    model = catalog.default_model(options.model, examples)
+    model = best_choice(model, grid, examples, options.seed).fit(examples.X, examples.labels)
     rows = getattr(examples.X, "rows", None) if options.model == "knn" else None
     write_files([(options.output, model_bytes(SavedModel(model, source, rows)))])
     settings = catalog.spelled_settings({name: getattr(model, name) for name in grid})

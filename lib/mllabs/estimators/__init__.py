@@ -8,22 +8,17 @@ class Listing(NamedTuple):
     module: str
     command: str = ""  # its name in the data commands, if they offer it
     defaults: dict[str, Any] = {}  # noqa: RUF012  # theirs, where they differ from the class's
-    settable: str = ""  # what their --set may change
 
 
 # `import mllabs`, the commands, the model files and the tests of every estimator all read this.
 ESTIMATORS = {
-    "NaiveBayes": Listing("naive_bayes", "nb", {}, "smoothing"),
-    "MultinomialNaiveBayes": Listing("naive_bayes", "multinomial", {}, "smoothing"),
-    "BernoulliNaiveBayes": Listing(
-        "naive_bayes", "bernoulli", {"median_split": True}, "smoothing median_split"
-    ),
+    "NaiveBayes": Listing("naive_bayes", "nb"),
+    "MultinomialNaiveBayes": Listing("naive_bayes", "multinomial"),
+    "BernoulliNaiveBayes": Listing("naive_bayes", "bernoulli", {"median_split": True}),
     "LogisticRegression": Listing("linear"),
     "SoftmaxRegression": Listing("linear"),
-    "RegularizedLogistic": Listing(
-        "linear", "logistic", {"scale": True}, "l2 scale tolerance max_iterations"
-    ),
-    "NearestNeighbors": Listing("neighbors", "knn", {"k": 5, "scale": True}, "k scale share_ties"),
+    "RegularizedLogistic": Listing("linear", "logistic", {"scale": True}),
+    "NearestNeighbors": Listing("neighbors", "knn", {"k": 5, "scale": True}),
     "KMeans": Listing("kmeans"),
     "GaussianMixture": Listing("mixture"),
 }

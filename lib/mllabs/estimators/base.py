@@ -7,20 +7,17 @@ import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar, cast
 
 import numpy as np
 
 from mllabs.features.encoders import Encoder
 from mllabs.features.inputs import as_features
 from mllabs.features.schema import TableSchema
-from mllabs.support.arrays import Weights
+from mllabs.support.arrays import Self, Weights
 from mllabs.support.errors import DataError, UsageError
 from mllabs.support.limits import MAGNITUDE
 from mllabs.tables.examples import Features
-
-if TYPE_CHECKING:
-    from typing_extensions import Self
 
 Prepared = TypeVar("Prepared")
 
@@ -32,7 +29,7 @@ class Estimator(ABC):
 
     Learned: ClassVar[Any]
     _estimator_type: ClassVar[str]
-    _tags: ClassVar[dict[str, bool]] = {}  # where scikit-learn's usual assumptions do not hold
+    _counts: ClassVar[bool] = False  # it takes only counts, and does badly on other numbers
 
     @abstractmethod
     def _encoder(self) -> Encoder:
@@ -55,7 +52,7 @@ class Estimator(ABC):
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
-    def set_params(self, **settings: Any) -> "Self":
+    def set_params(self, **settings: Any) -> Self:
         for name, value in settings.items():
             if name not in self.get_params():
                 raise UsageError(f"{type(self).__name__} has no setting {name!r}")
@@ -63,16 +60,11 @@ class Estimator(ABC):
         return self
 
     def __sklearn_tags__(self) -> Any:
-        tags, classifies = sys.modules["sklearn.utils"], self._estimator_type == "classifier"
-        poor, positive = self._tags.get("poor_score", False), self._tags.get("positive_only", False)
-        return tags.Tags(
-            estimator_type=self._estimator_type,
-            target_tags=tags.TargetTags(required=classifies),
-            classifier_tags=tags.ClassifierTags(poor_score=poor) if classifies else None,
-            input_tags=tags.InputTags(
-                sparse=True, allow_nan=True, string=True, positive_only=positive
-            ),
-        )
+        tags, kind = sys.modules["sklearn.utils"], self._estimator_type
+        inputs = {"sparse": True, "allow_nan": True, "string": True, "positive_only": self._counts}
+        scoring = tags.ClassifierTags(poor_score=self._counts) if kind == "classifier" else None
+        target = tags.TargetTags(required=scoring is not None)
+        return tags.Tags(kind, target, None, scoring, input_tags=tags.InputTags(**inputs))
 
     def __setattr__(self, name: str, value: Any) -> None:
         """Any change drops what was worked out from the earlier values."""
@@ -86,8 +78,7 @@ class Estimator(ABC):
         if prepare.__name__ not in (prepared := vars(self)["_prepared"]):
             self.check_settings()
             prepared[prepare.__name__] = prepare()
-        result: Prepared = prepared[prepare.__name__]
-        return result
+        return cast(Prepared, prepared[prepare.__name__])
 
     def _training_rows(self, X: Any, sample_weight: Any) -> tuple[Features, Weights]:
         self.check_settings()
@@ -95,9 +86,8 @@ class Estimator(ABC):
         if single or not rows.shape[0]:
             raise DataError("X must be a list of texts, or a 2-D table with at least one row")
         if not rows.shape[1]:
-            raise DataError(
-                f"X has 0 feature(s) (shape={rows.shape}) while a minimum of 1 is required."
-            )
+            shape = rows.shape  # in the words that scikit-learn's checks look for
+            raise DataError(f"X has 0 feature(s) (shape={shape}) while a minimum of 1 is required.")
         if sample_weight is None:
             return rows, None
         weights = np.array(sample_weight, float)
@@ -111,11 +101,9 @@ class Estimator(ABC):
         """X as the model takes it, and whether it was a single example."""
         self._check_trained()
         schema, width = self.encoder_.schema, self.n_features_in_
-        of_table = isinstance(schema, TableSchema)
-        rows, single = as_features(X, of_table and width == 1, getattr(schema, "bare", False))
-        if rows.shape[1] != width and not (
-            isinstance(schema, TableSchema) and schema.matches_by_name(rows)
-        ):
+        table = schema if isinstance(schema, TableSchema) else None
+        rows, single = as_features(X, bool(table and width == 1), bool(table and table.bare))
+        if rows.shape[1] != width and not (table and table.matches_by_name(rows)):
             expected = f"{type(self).__name__} is expecting {width} features as input"
             raise DataError(f"X has {rows.shape[1]} features, but {expected}")
         return self.encoder_.transform(rows), single

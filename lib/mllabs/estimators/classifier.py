@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -11,22 +11,10 @@ from mllabs.features.classes import encode_labels, label_vector
 from mllabs.kernels.parallel import BLOCK_CELLS, over_blocks
 from mllabs.models.decision import best_class
 from mllabs.models.softmax import log_softmax, softmax
-from mllabs.support.arrays import (
-    Array,
-    Floats,
-    Ints,
-    Matrix,
-    Weights,
-    csr,
-    row_range,
-    row_width,
-    with_values,
-)
+from mllabs.support import arrays
+from mllabs.support.arrays import Array, Floats, Ints, Matrix, Self, Weights
 from mllabs.support.errors import DataError, note
 from mllabs.tables.cells import Coded
-
-if TYPE_CHECKING:
-    from typing_extensions import Self
 
 Scorer = Callable[[Any], Floats]  # from encoded rows to (n, K): log p(class | x) + a constant
 
@@ -41,7 +29,7 @@ class Classifier(Estimator):
     @abstractmethod
     def _scorer(self) -> Scorer: ...
 
-    def fit(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> "Self":
+    def fit(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> Self:
         """`classes` may list some that y lacks, and a tie goes to the first of them."""
         rows, weights = self._training_rows(X, sample_weight)
         if (count := len(y.codes if isinstance(y, Coded) else label_vector(y))) != rows.shape[0]:
@@ -57,8 +45,7 @@ class Classifier(Estimator):
         self.classes_, self.tie_order_ = classes, order
         return self
 
-    def train(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> "Self":
-        return self.fit(X, y, classes, sample_weight)
+    train = fit
 
     def predict(self, X: Any) -> Any:
         """The label of one example, or an array of labels for a table of them."""
@@ -105,16 +92,14 @@ class Classifier(Estimator):
         """work(X), which goes row by row, on blocks that stay in a core's cache."""
         if X.shape[0] < 1000:
             return work(X)
-        width = row_width(X) + len(self.classes_)
-        return np.concatenate(
-            over_blocks(lambda rows: work(row_range(X, rows)), X.shape[0], width, 2 * BLOCK_CELLS)
-        )
+        shape = X.shape[0], arrays.row_width(X) + len(self.classes_)
+        blocks = over_blocks(lambda rows: work(arrays.row_range(X, rows)), *shape, 2 * BLOCK_CELLS)
+        return np.concatenate(blocks)
 
 
 def linear_evidence(X: Matrix, weights: Floats, winners: Ints, rivals: Ints) -> Matrix:
     """x_j · (w[winner, j] - w[rival, j]), for scores that are linear in x."""
-    X = csr(X)
+    X = arrays.csr(X)
     rows, columns = np.repeat(np.arange(X.shape[0]), np.diff(X.indptr)), X.indices
-    return with_values(
-        X, X.data * (weights[winners[rows], columns] - weights[rivals[rows], columns])
-    )
+    leads = weights[winners[rows], columns] - weights[rivals[rows], columns]
+    return arrays.with_values(X, X.data * leads)

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -14,12 +14,9 @@ from mllabs.kernels.nearest_center import Points
 from mllabs.kernels.parallel import in_parallel, one_blas_thread
 from mllabs.kernels.sampling import content_order
 from mllabs.models.kmeans import kmeans_plus_plus
-from mllabs.support.arrays import Floats, Ints, Weights
+from mllabs.support.arrays import Floats, Ints, Self, Weights
 from mllabs.support.errors import DataError, check_whole_number
 from mllabs.tables.examples import Features
-
-if TYPE_CHECKING:
-    from typing_extensions import Self
 
 Run = TypeVar("Run")
 RESTART_ROWS = 50_000  # on much more data, restarts compete on a sample and the best goes on
@@ -50,7 +47,7 @@ class Clusterer(Estimator):
     def _encoder(self) -> Encoder:
         return VectorEncoder(scale=self.scale)
 
-    def fit(self, X: Any, y: object = None, sample_weight: Any = None) -> "Self":
+    def fit(self, X: Any, y: object = None, sample_weight: Any = None) -> Self:
         table, weights = self._training_rows(X, sample_weight)
         rows = np.arange(table.shape[0]) if self.start is not None else _by_content(table)
         if weights is not None:
@@ -64,27 +61,21 @@ class Clusterer(Estimator):
             if self.start is None and len(rows) > 2 * RESTART_ROWS:
                 some = np.random.default_rng(self.seed).choice(len(rows), RESTART_ROWS, False)
                 if _distinct_up_to(points[some], self.k) >= self.k:
-                    earlier = self._learn(
-                        points[some], None if weights is None else weights[some], encoder, None
-                    )
+                    theirs = None if weights is None else weights[some]
+                    earlier = self._learn(points[some], theirs, encoder, None)
             self.keep(encoder, learned := self._learn(points, weights, encoder, earlier))
         self.labels_ = self.predict(table) if len(rows) < table.shape[0] else np.empty_like(rows)
         self.labels_[rows] = learned.labels
         return self
 
-    def _each_restart(
-        self, points: Points, weights: Weights, run: Callable[[Floats], Run]
-    ) -> list[Run]:
+    def _restarts(self, points: Points, weights: Weights, run: Callable[..., Run]) -> list[Run]:
         """run(k-means++ centres). Each has its own generator, so threads change nothing."""
-        odds = np.ones(len(points.X)) if weights is None else weights
-        generators = np.random.default_rng(self.seed).spawn(self.restarts)
-        return in_parallel(
-            lambda rng: run(kmeans_plus_plus(points, self.k, rng, odds)), generators, "restarts"
-        )
+        w = np.ones(len(points.X)) if weights is None else weights
+        rngs = np.random.default_rng(self.seed).spawn(self.restarts)
+        return in_parallel(lambda r: run(kmeans_plus_plus(points, self.k, r, w)), rngs, "restarts")
 
     def fit_predict(self, X: Any, y: object = None, sample_weight: Any = None) -> Ints:
-        labels: Ints = self.fit(X, y, sample_weight).labels_
-        return labels
+        return np.asarray(self.fit(X, y, sample_weight).labels_)
 
     def predict(self, X: Any) -> Any:
         """The cluster of one point, or an array of them for a table of points."""

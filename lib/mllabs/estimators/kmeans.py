@@ -36,7 +36,7 @@ class KMeans(Clusterer):
             return run_lloyd(points, centers, weights, self.max_iterations)
 
         if start is None:
-            best = min(self._each_restart(points, weights, run), key=lambda done: done.distortion)
+            best = min(self._restarts(points, weights, run), key=lambda done: done.distortion)
         elif np.shape(start) == (self.k, X.shape[1]) and np.isfinite(start).all():
             best = run(np.array(start, float))
         else:

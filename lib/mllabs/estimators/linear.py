@@ -1,6 +1,7 @@
 """The linear classifiers. `theta_` applies to the features after any scaling."""
 
 import math
+from abc import abstractmethod
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
@@ -34,8 +35,8 @@ class LinearClassifier(Classifier):
         with np.errstate(over="ignore", invalid="ignore"):
             return self._descend(X, y, classes, np.ones(len(y)) if weights is None else weights)
 
-    def _descend(self, X: Matrix, y: Ints, classes: int, weights: Floats) -> LinearFit:
-        raise NotImplementedError
+    @abstractmethod
+    def _descend(self, X: Matrix, y: Ints, classes: int, weights: Floats) -> LinearFit: ...
 
     def _scorer(self) -> Scorer:
         theta = np.asfortranarray(for_each_class(self.theta_, len(self.classes_)))
@@ -80,10 +81,9 @@ class LogisticRegression(LinearClassifier):
         family = logistic if classes == 2 else softmax
         theta = np.zeros((1 if classes == 2 else classes, X.shape[1] + 1))
         rng = np.random.default_rng(self.seed) if self.shuffle else None
-        settings = float(self._rate), self.max_epochs, self.tolerance
-        descent = logistic.sgd(
-            theta, dense_floats(X), y, weights, *settings, rng, family.sgd_step, family.loss
-        )
+        settings = float(self._rate), self.max_epochs, self.tolerance, rng
+        steps = family.sgd_step, family.loss
+        descent = logistic.sgd(theta, dense_floats(X), y, weights, *settings, *steps)
         costs = list(map(float, progress(descent, "epochs", self.max_epochs)))
         _report(costs, self._rate, cut_short=abs(costs[-1] - costs[-2]) >= self.tolerance)
         return LinearFit(theta, len(costs) - 1, costs, [], len(costs) - 1)
@@ -123,9 +123,8 @@ class SoftmaxRegression(LinearClassifier):
 
     def step_settings(self) -> tuple[float, ...]:
         """The learning rate, l1 and l2. The strength counts only with a penalty."""
-        return float(self.learning_rate), *(
-            self.strength * (self.penalty == p) for p in ("l1", "l2")
-        )
+        l1, l2 = (self.strength * (self.penalty == name) for name in ("l1", "l2"))
+        return float(self.learning_rate), l1, l2
 
     def _descend(self, X: Matrix, y: Ints, classes: int, weights: Floats) -> LinearFit:
         data: list[Any] = [dense_floats(X), y, weights / weights.mean()]
@@ -134,14 +133,13 @@ class SoftmaxRegression(LinearClassifier):
             theta = deque(self._epochs(data, classes, costs), maxlen=1).pop()
             return LinearFit(theta, len(costs) - 1, costs, [], len(costs) - 1)
         held = held_out_mask(y, self.validation_fraction, self.seed)
-        X_held, y_held, weights_held = (part[held] for part in data)
-        theta, best, losses = softmax.stop_early(
-            self._epochs([part[~held] for part in data], classes, costs),
-            lambda theta: float(
-                softmax.loss(theta, X_held, y_held, weights_held) / weights_held.sum()
-            ),
-            self.patience,
-        )
+        validation = [part[held] for part in data]
+
+        def mean_loss(theta: Floats) -> float:
+            return float(softmax.loss(theta, *validation) / validation[2].sum())
+
+        thetas = self._epochs([part[~held] for part in data], classes, costs)
+        theta, best, losses = softmax.stop_early(thetas, mean_loss, self.patience)
         if len(losses) - best >= self.patience:
             _report(costs, self.learning_rate, cut_short=False)
         return LinearFit(theta, len(losses), costs, losses, best)
@@ -151,9 +149,8 @@ class SoftmaxRegression(LinearClassifier):
         (X, y, weights), tolerance = data, -math.inf if self.tolerance is None else self.tolerance
         settings = softmax.Settings(*np.array(self.step_settings())[:, None])
         rng = np.random.default_rng(self.seed) if self.stochastic else None
-        descent = softmax.descend(
-            np.zeros((1, classes, X.shape[1] + 1)), X, y, weights, settings, self.epochs, rng
-        )
+        start = np.zeros((1, classes, X.shape[1] + 1))
+        descent = softmax.descend(start, X, y, weights, settings, self.epochs, rng)
         costs.append(float(next(descent)[1][0]))
         for (theta,), (cost,) in progress(descent, "epochs", self.epochs):
             costs.append(float(cost))
@@ -181,19 +178,12 @@ class RegularizedLogistic(LinearClassifier):
 
     def _descend(self, X: Matrix, y: Ints, classes: int, weights: Floats) -> LinearFit:
         check_dense(20 * classes, X.shape[1], "the optimiser's memory")
+        X, settings = X.astype(float, copy=False), (self.l2, self.tolerance, self.max_iterations)
         with one_blas_thread():
-            theta, iterations, converged = regularized_logistic.fit(
-                X.astype(float, copy=False),
-                y,
-                weights,
-                classes,
-                self.l2,
-                self.tolerance,
-                self.max_iterations,
-            )
+            theta, steps, converged = regularized_logistic.fit(X, y, weights, classes, *settings)
         if not converged:
-            note(f"logistic did not converge in {iterations} iterations; try a larger l2")
-        return LinearFit(theta, iterations, [], [], iterations)
+            note(f"logistic did not converge in {steps} iterations; try a larger l2")
+        return LinearFit(theta, steps, [], [], steps)
 
 
 def _report(costs: list[float], learning_rate: float, cut_short: bool) -> None:
@@ -201,9 +191,7 @@ def _report(costs: list[float], learning_rate: float, cut_short: bool) -> None:
     if not np.isfinite(costs[-1]):
         raise diverged(learning_rate)
     if costs[-1] > costs[0]:
-        note(
-            f"descent diverges at learning rate {learning_rate:g}: the cost rose from "
-            f"{costs[0]:.6g} to {costs[-1]:.6g}; try a smaller one"
-        )
+        rise = f"the cost rose from {costs[0]:.6g} to {costs[-1]:.6g}"
+        note(f"descent diverges at learning rate {learning_rate:g}: {rise}; try a smaller one")
     elif cut_short:
         note(f"descent did not converge in {len(costs) - 1} epochs; the cost is {costs[-1]:.6g}")

@@ -8,7 +8,7 @@ import numpy as np
 
 from mllabs.estimators.clusterer import Clusterer
 from mllabs.estimators.kmeans import run_lloyd
-from mllabs.features.encoders import Encoder, VectorEncoder
+from mllabs.features.encoders import Encoder, VectorEncoder, check_counts
 from mllabs.kernels.nearest_center import Points
 from mllabs.kernels.sums import moments_by_group, one_hot
 from mllabs.models.mixture import VARIANCE_FLOOR, Mixture, e_step, em, m_step
@@ -69,15 +69,11 @@ class GaussianMixture(Clusterer):
         sizes = [len(f.values) for f in encoder.fields("categorical") + encoder.fields("text")]
         sizes = [] if self.start is not None else sizes
         d = X.shape[1] - sum(sizes)
-        if X[:, d:].min(initial=0) < 0:
-            raise DataError("Negative values in data: a sparse matrix is read as counts")
+        check_counts(X[:, d:])
         check_dense(self.k * d, 10 * d, "the mixture's covariances and workspace")
         _, (origin,), (variances,) = moments_by_group(X[:, :d], np.zeros(len(X), int), 1, weights)
-        units = (
-            earlier.units
-            if earlier
-            else Units(origin, np.sqrt(np.where(variances > 1e-280, variances, 1)))
-        )
+        spreads = np.sqrt(np.where(variances > 1e-280, variances, 1))
+        units = earlier.units if earlier else Units(origin, spreads)
         rows, each = units.of_rows(X), np.ones((len(X), 1)) if weights is None else weights[:, None]
 
         def run(start: Mixture) -> MixtureFit:
@@ -91,14 +87,13 @@ class GaussianMixture(Clusterer):
         def from_kmeans(centers: Floats) -> MixtureFit:
             gamma = one_hot(run_lloyd(points, centers, weights, 30).labels, self.k) * each
             start = m_step(rows, gamma, sizes)  # EM could never raise a share of 0
-            return run(
-                start._replace(shares=0.9 * start.shares + 0.1 * start.weights @ start.shares)
-            )
+            shares = 0.9 * start.shares + 0.1 * start.weights @ start.shares
+            return run(start._replace(shares=shares))
 
         if earlier or self.start is not None:
             runs = [run(earlier.mixture if earlier else self._checked_start(units))]
         else:
-            runs = self._each_restart(points := Points(X), weights, from_kmeans)
+            runs = self._restarts(points := Points(X), weights, from_kmeans)
         # A collapsed component has a huge likelihood and no meaning, so such runs come last.
         best = max(runs, key=lambda fit: (-fit.collapsed, fit.log_likelihood))
         if best.collapsed:
@@ -139,11 +134,7 @@ def _in_own_units(mixture: Mixture, labels: Ints, history: list[float], units: U
     lacking = np.maximum(VARIANCE_FLOOR - variances, 0)
     floored = mixture.covariances + (axes * lacking[:, None, :]) @ axes.swapaxes(1, 2)
     means = mixture.means * units.spreads + units.origin
-    parameters = (
-        mixture.weights,
-        means,
-        floored * np.outer(units.spreads, units.spreads),
-        mixture.shares,
-    )
+    covariances = floored * np.outer(units.spreads, units.spreads)
     course = history[-1], history, len(history) - 1, int(np.count_nonzero(lacking))
+    parameters = mixture._replace(means=means, covariances=covariances)
     return MixtureFit(*parameters, labels, *course, units, mixture)

@@ -5,7 +5,6 @@ docs/formats.md lists the fields. Loading a file never runs code from it.
 
 import io
 import json
-import os
 import warnings
 import zipfile
 from dataclasses import asdict, fields
@@ -18,7 +17,7 @@ from mllabs.estimators import ESTIMATORS, estimator_class
 from mllabs.estimators.classifier import Classifier
 from mllabs.estimators.version1 import migrated
 from mllabs.features.schema import Field, MatrixSchema, TableSchema
-from mllabs.parsers.text import read_bytes
+from mllabs.parsers.text import PathLike, read_bytes
 from mllabs.support import limits
 from mllabs.support.arrays import Array, Ints, check_sparse, csr, is_sparse
 from mllabs.support.errors import FileError, Note, UsageError
@@ -34,21 +33,18 @@ class SavedModel(NamedTuple):
     rows: Ints | None = None  # the rows of that file that were used, if some were not
 
 
-def save_model(model: Classifier, path: str | os.PathLike[str]) -> None:
+def save_model(model: Classifier, path: PathLike) -> None:
     write_files([(Path(path), model_bytes(SavedModel(model)))])
 
 
-def load_model(path: str | os.PathLike[str]) -> Classifier:
+def load_model(path: PathLike) -> Classifier:
     return read_model(Path(path)).model
 
 
 def model_bytes(saved: SavedModel) -> bytes:
     model, name = saved.model, type(saved.model).__name__
-    if (
-        name not in ESTIMATORS
-        or estimator_class(name) is not type(model)
-        or not hasattr(model, "classes_")
-    ):
+    is_ours = name in ESTIMATORS and estimator_class(name) is type(model)
+    if not (is_ours and hasattr(model, "classes_")):
         raise UsageError("only a trained classifier of mllabs itself can be saved")
     encoder = asdict(model.encoder_)
     content = {
@@ -66,9 +62,7 @@ def model_bytes(saved: SavedModel) -> bytes:
     manifest = {"format": FORMAT, "version": FORMAT_VERSION} | _packed(content, "", arrays)
     np.savez(file, **arrays)
     with zipfile.ZipFile(file, "a") as archive:  # a bare ZipInfo has no date, so bytes repeat
-        text = json.dumps(
-            manifest, allow_nan=False, default=lambda value: np.asarray(value).tolist()
-        )
+        text = json.dumps(manifest, allow_nan=False, default=lambda v: np.asarray(v).tolist())
         archive.writestr(zipfile.ZipInfo("model.json"), text)
     return file.getvalue()
 
@@ -102,10 +96,8 @@ def read_model(path: Path) -> SavedModel:
             return _checked(_built(migrated(parts) if version == 1 else parts))
     except Exception as error:  # whatever a damaged file trips over, the answer is the same
         raise FileError(path, f"damaged, or not an mllabs model ({error})") from None
-    cause = (
-        f"its format version is {version}, newer than the {FORMAT_VERSION} that this mllabs reads"
-    )
-    raise FileError(path, f"{cause}; upgrade mllabs")
+    newer = f"newer than the {FORMAT_VERSION} that this mllabs reads"
+    raise FileError(path, f"its format version is {version}, {newer}; upgrade mllabs")
 
 
 def _unpacked(value: dict[str, Any], archive: zipfile.ZipFile) -> Any:
@@ -116,11 +108,10 @@ def _unpacked(value: dict[str, Any], archive: zipfile.ZipFile) -> Any:
         return value
     raw = "dtype" in value  # version 1 has the bare bytes
     stored = archive.read(archive.NameToInfo.pop(f"{value['array']}.{'bin' if raw else 'npy'}"))
-    array = (
-        np.frombuffer(stored, value["dtype"]).reshape(value["shape"]).copy()
-        if raw
-        else np.load(io.BytesIO(stored))
-    )
+    if raw:
+        array = np.frombuffer(stored, value["dtype"]).reshape(value["shape"]).copy()
+    else:
+        array = np.load(io.BytesIO(stored))
     if array.dtype.kind not in "biuf":
         raise ValueError("an array does not hold numbers")
     return array
@@ -146,7 +137,7 @@ def _whole(kind: Any, values: dict[str, Any]) -> Any:
 
 def _checked(saved: SavedModel) -> SavedModel:
     """Predict a blank row, so that parts which do not fit together fail here and not later."""
-    model, schema = saved.model, saved.model.encoder_.schema
+    (model, source, _), schema = saved, saved.model.encoder_.schema
     if schema.width > limits.COLUMNS or getattr(schema, "size", 0) > limits.CLASSES:
         raise ValueError("it claims too many columns")
     with warnings.catch_warnings():
@@ -156,11 +147,9 @@ def _checked(saved: SavedModel) -> SavedModel:
     in_order = sorted(model.tie_order_.tolist()) == list(range(len(probabilities)))
     if probabilities.shape != model.classes_.shape or np.isnan(probabilities).any() or not in_order:
         raise ValueError("its classes do not fit its parameters")
-    texts = []
+    texts = [*source.names, *source.features, source.label] if source else []
     for field in schema.fields if isinstance(schema, TableSchema) else []:
         texts += [field.name, field.kind, *field.values]
-    if source := saved.source:
-        texts += [*source.names, *source.features, source.label]
     if (source and len(source.features) != schema.width) or set(map(type, texts)) - {str}:
         raise ValueError("its columns do not fit its parameters")
     return saved

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -12,12 +12,10 @@ from mllabs.features.encoders import CountEncoder, Encoder, PresenceEncoder, one
 from mllabs.features.schema import MatrixSchema, Parts
 from mllabs.kernels.parallel import BLOCK_CELLS, over_blocks
 from mllabs.models import bernoulli, categorical, gaussian, multinomial
-from mllabs.support.arrays import Array, Floats, Ints, Matrix, Weights, csr, row_width, side_by_side
+from mllabs.support import arrays
+from mllabs.support.arrays import Array, Floats, Ints, Matrix, Self, Weights
 from mllabs.support.errors import check_number
 from mllabs.support.limits import MAGNITUDE
-
-if TYPE_CHECKING:
-    from typing_extensions import Self
 
 
 @dataclass(eq=False)
@@ -43,7 +41,7 @@ class BayesClassifier(Classifier):
         """θ, of shape (K, V)."""
         return multinomial.word_probabilities(self.learned.word_counts, self._smoothing)
 
-    def with_smoothing(self, smoothing: float) -> "Self":
+    def with_smoothing(self, smoothing: float) -> Self:
         """The model that another smoothing would have given, without counting again."""
         return copy(self).set_params(smoothing=smoothing)
 
@@ -52,20 +50,18 @@ class BayesClassifier(Classifier):
 class MultinomialNaiveBayes(BayesClassifier):
     """For counts of words: see models/multinomial.py."""
 
-    _tags: ClassVar[dict[str, bool]] = {"positive_only": True, "poor_score": True}
+    _counts = True
 
     def _encoder(self) -> Encoder:
         return CountEncoder()
 
     def _scorer(self) -> Scorer:
-        return multinomial.scorer(
-            self.log_prior(), *multinomial.split_logs(self.word_probabilities())
-        )
+        logs, impossible = multinomial.split_logs(self.word_probabilities())
+        return multinomial.scorer(self.log_prior(), logs, impossible)
 
     def evidence(self, X: Matrix, winners: Ints, rivals: Ints) -> Matrix:
-        return linear_evidence(
-            X, multinomial.log_probabilities(self.word_probabilities()), winners, rivals
-        )
+        weights = multinomial.log_probabilities(self.word_probabilities())
+        return linear_evidence(X, weights, winners, rivals)
 
 
 @dataclass(eq=False)
@@ -126,9 +122,7 @@ class NaiveBayes(BayesClassifier):
         nothing = np.zeros((classes, 0), int)
         moments = gaussian.fit(X.numbers, y, classes, weights) if X.numbers.size else [nothing] * 3
         words = nothing if X.words is None else multinomial.count(X.words, y, classes, weights)[1]
-        return MixedCounts(
-            N_k, np.hstack([nothing, *N_kjv]), moments[0], moments[1], moments[2], words
-        )
+        return MixedCounts._make([N_k, np.hstack([nothing, *N_kjv]), *moments, words])
 
     def log_prior(self) -> Floats:
         return categorical.log_prior(self.learned.class_counts, self._smoothing)
@@ -149,9 +143,8 @@ class NaiveBayes(BayesClassifier):
         return tables
 
     def _scorer(self) -> Scorer:
-        return self.scorer_of(
-            self.log_prior(), self.category_log_probabilities(), self.learned.variances
-        )
+        conditionals = self.category_log_probabilities()
+        return self.scorer_of(self.log_prior(), conditionals, self.learned.variances)
 
     def scorer_of(self, prior: Floats, conditionals: list[Floats], variances: Floats) -> Scorer:
         learned = self.learned
@@ -171,23 +164,20 @@ class NaiveBayes(BayesClassifier):
 
     def _by_blocks(self, work: Callable[[Any], Array], X: Any) -> Array:
         width = (X.numbers.shape[1] + len(X.sizes) + 1) * len(self.classes_)
-        width += 0 if X.words is None else row_width(X.words)
+        width += 0 if X.words is None else arrays.row_width(X.words)
         if len(X.codes) * width <= (cells := max(2 * BLOCK_CELLS, 64 * width)):
             return work(X)
-        return np.concatenate(
-            over_blocks(lambda rows: work(X.rows(rows)), len(X.codes), width, cells)
-        )
+        blocks = over_blocks(lambda rows: work(X.rows(rows)), len(X.codes), width, cells)
+        return np.concatenate(blocks)
 
     def evidence(self, X: Parts, winners: Ints, rivals: Ints) -> Matrix:
         means, (a, b) = self.learned.means, gaussian.log_density_terms(self.learned.variances)
-        won, lost = (
-            np.nan_to_num(a[k] * (X.numbers - means[k]) ** 2 + b[k]) for k in (winners, rivals)
-        )
-        blocks = [csr(won - lost)]
+        won, lost = (a[k] * (X.numbers - means[k]) ** 2 + b[k] for k in (winners, rivals))
+        blocks = [arrays.csr(np.nan_to_num(won) - np.nan_to_num(lost))]
         if X.sizes:
             weights = np.hstack(self.category_log_probabilities())
             blocks.append(linear_evidence(one_hot_categories(X), weights, winners, rivals))
         if X.words is not None:
             weights = multinomial.log_probabilities(self.word_probabilities())
             blocks.append(linear_evidence(X.words, weights, winners, rivals))
-        return side_by_side(blocks)
+        return arrays.side_by_side(blocks)

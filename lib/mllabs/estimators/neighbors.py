@@ -79,7 +79,5 @@ class NearestNeighbors(Classifier):
         (queries, _), (search, rows, _) = self.encoded(X), self._once(self._search)
         check_dense(queries.shape[0], 2 * search.k, "the table of neighbours")
         blocks = search.by_blocks(lambda block: neighbors.k_nearest(search, block), queries)
-        _, found, squared = (
-            np.concatenate(part).reshape(-1, search.k) for part in zip(*blocks, strict=True)
-        )
-        return rows[found], np.sqrt(squared)
+        _, found, squared = np.hstack(blocks).reshape(3, -1, search.k)
+        return rows[found.astype(np.intp)], np.sqrt(squared)

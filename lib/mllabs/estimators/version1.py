@@ -10,6 +10,7 @@ import numpy as np
 
 from mllabs.kernels.sums import Moments
 from mllabs.models.gaussian import across_classes
+from mllabs.tables.examples import Source
 
 
 def migrated(old: dict[str, Any]) -> dict[str, Any]:
@@ -31,22 +32,10 @@ def migrated(old: dict[str, Any]) -> dict[str, Any]:
     elif "theta" in learned:
         steps = learned.get("iterations", len(learned.setdefault("costs", [])) - 1)
         learned = {"iterations": steps, "validation_losses": [], "best_epoch": steps} | learned
-    source = old["source"] and dict(
-        zip(("names", "named", "features", "label"), old["source"], strict=True)
-    )
-    model = {
-        "model": name,
-        "settings": settings,
-        "classes": classes,
-        "tie_order": range(len(classes)),
-    }
-    return model | {
-        "schema": schema,
-        "encoder": encoder,
-        "learned": learned,
-        "source": source,
-        "rows": old["rows"],
-    }
+    source = old["source"] and Source(*old["source"])._asdict()
+    named = {"model": name, "classes": classes, "tie_order": range(len(classes)), "source": source}
+    parts = {"settings": settings, "schema": schema, "encoder": encoder, "learned": learned}
+    return named | parts | {"rows": old["rows"]}
 
 
 def _settings_and_learned(stored: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -66,7 +55,6 @@ def _naive_bayes(learned: dict[str, Any]) -> dict[str, Any]:
         mean, pooled, overall = across_classes(moments)
         floor = 1e-9 * np.where(pooled > 0, pooled, overall)
         new["means"] = np.where(counts > 0, means, mean)
-        new["variances"] = np.maximum(np.where(counts > 0, variances, overall), floor) * (
-            floor > 1e-300
-        )
+        floored = np.maximum(np.where(counts > 0, variances, overall), floor)
+        new["variances"] = np.where(floor > 1e-300, floored, 0)
     return new

@@ -8,6 +8,7 @@ from mllabs.support.arrays import Floats, Ints
 from mllabs.tables.examples import Features
 
 STRONGEST = 3
+NO_EVIDENCE = "no feature here; the base rates decide"
 
 
 def strongest_evidence(model: Classifier, X: Features, scores: Floats) -> list[str]:
@@ -28,24 +29,19 @@ def strongest_evidence(model: Classifier, X: Features, scores: Floats) -> list[s
                 value = f"={numbers[row, j]:g}".replace("nan", "?") if j < numbers.shape[1] else ""
                 reasons.append(f"{names[j]}{value} ({weights[place]:+.3g})")
         against = f"against {model.classes_[rival]}: " if rival != winners[row] else ""
-        explanations.append(
-            against + (", ".join(reasons) or "no feature here; the base rates decide")
-        )
+        explanations.append(against + (", ".join(reasons) or NO_EVIDENCE))
     return explanations
 
 
 def nearest_rows(
-    model: NearestNeighbors, X: Features, scores: Floats, file_rows: Ints | None
+    knn: NearestNeighbors, X: Features, scores: Floats, used: Ints | None
 ) -> list[str]:
-    """For each row, its neighbours by their number among the training file's rows."""
-    found, distances = model.neighbors(X)
-    labels = model.classes_[model.learned.labels[found]]
-    numbers = 1 + (found if file_rows is None else file_rows[found])
-    others = np.exp(scores).sum(axis=1) - model.learned.weights[found].sum(axis=1)
+    """For each row, its neighbours by their number in the file, whose rows `used` it learned."""
+    (found, distances), (_, labels, weights) = knn.neighbors(X), knn.learned
+    others = np.exp(scores).sum(axis=1) - weights[found].sum(axis=1)
+    parts = 1 + (found if used is None else used[found]), knn.classes_[labels[found]], distances
     return [
         ", ".join(f"row {n} ({label}, distance {d:.3g})" for n, label, d in zip(*row, strict=True))
         + f", and {more:.0f} more as near" * (more > 0.5)
-        for more, *row in zip(
-            others.tolist(), numbers.tolist(), labels.tolist(), distances.tolist(), strict=True
-        )
+        for more, *row in zip(others.tolist(), *(part.tolist() for part in parts), strict=True)
     ]

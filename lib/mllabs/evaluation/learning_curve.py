@@ -18,9 +18,7 @@ def learning_curve(
     """(sizes, REPEATS) error rates, each from its own draw of rows without replacement."""
     rng, labelled = np.random.default_rng(seed), test.labels.codes >= 0
     rows = len(training.labels.codes)
-    draws = [
-        np.sort(rng.choice(rows, size, replace=False)) for size in sizes for _ in range(REPEATS)
-    ]
+    draws = [np.sort(rng.choice(rows, n, replace=False)) for n in sizes for _ in range(REPEATS)]
 
     def error(draw: Ints) -> float:
         drawn = training.take(draw)

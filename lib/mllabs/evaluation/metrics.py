@@ -31,11 +31,8 @@ def precision_recall_f1(confusion: Ints) -> PrecisionRecallF1:
     array([1. , 0.8])
     """
     hits, actual, predicted = confusion.diagonal(), confusion.sum(axis=1), confusion.sum(axis=0)
-    return PrecisionRecallF1(
-        hits / np.maximum(predicted, 1),
-        hits / np.maximum(actual, 1),
-        2 * hits / np.maximum(actual + predicted, 1),
-    )
+    precision, recall = hits / np.maximum(predicted, 1), hits / np.maximum(actual, 1)
+    return PrecisionRecallF1(precision, recall, 2 * hits / np.maximum(actual + predicted, 1))
 
 
 def area_under_roc(positive: Array, scores: Floats) -> float | None:
@@ -51,11 +48,5 @@ def roc_curve(positive: Array, scores: Floats) -> tuple[Floats, Floats]:
     """False and true positive rates, as the threshold falls through every score."""
     order = np.argsort(-scores)
     last_of_each = np.append(np.diff(scores[order]) != 0, True)
-    false, true = (
-        np.append(0, np.cumsum(side[order])[last_of_each]) for side in (~positive, positive)
-    )
+    false, true = (np.append(0, np.cumsum(s[order])[last_of_each]) for s in (~positive, positive))
     return false / false[-1], true / true[-1]
-
-
-def mean_squared_error(actual: Floats, predicted: Floats) -> float:
-    return float(np.mean((actual - predicted) ** 2))

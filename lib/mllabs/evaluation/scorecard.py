@@ -4,12 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from mllabs.evaluation.metrics import (
-    accuracy,
-    area_under_roc,
-    confusion_matrix,
-    precision_recall_f1,
-)
+from mllabs.evaluation import metrics
 from mllabs.evaluation.validation import Predictions
 from mllabs.kernels.parallel import in_parallel, row_blocks
 from mllabs.support.arrays import Ints
@@ -17,19 +12,18 @@ from mllabs.support.arrays import Ints
 
 def scorecard(actual: Ints, predicted: Predictions, classes: list[str]) -> dict[str, Any]:
     """The overall AUC and F1 are plain means over the classes that have rows."""
-    confusion = confusion_matrix(actual, predicted.labels, len(classes))
-    scores, support = precision_recall_f1(confusion), confusion.sum(axis=1)
+    confusion = metrics.confusion_matrix(actual, predicted.labels, len(classes))
+    scores, support = metrics.precision_recall_f1(confusion), confusion.sum(axis=1)
 
     def areas_of(some: slice) -> list[float | None]:
         codes = range(some.start, some.stop)
-        return [area_under_roc(actual == k, predicted.probabilities[:, k]) for k in codes]
+        return [metrics.area_under_roc(actual == k, predicted.probabilities[:, k]) for k in codes]
 
-    areas = [
-        a for some in in_parallel(areas_of, row_blocks(len(classes), len(actual))) for a in some
-    ]
+    blocks = in_parallel(areas_of, row_blocks(len(classes), len(actual)))
+    areas = [area for block in blocks for area in block]
     known_areas = [area for area in areas if area is not None]
     return {
-        "accuracy": accuracy(confusion),
+        "accuracy": metrics.accuracy(confusion),
         "correct": int(confusion.trace()),
         "total": int(confusion.sum()),
         "auc": float(np.mean(known_areas)) if known_areas else None,

@@ -4,7 +4,6 @@ All settings descend as one stacked array, and those that differ only in toleran
 from which each takes the weights of the epoch at which it would have stopped.
 """
 
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise, product
 
@@ -27,29 +26,25 @@ PENALTIES = "l1", "l2"
 
 
 def handout_grid(base: SoftmaxRegression) -> list[SoftmaxRegression]:
+    grid = product(STRENGTHS, TOLERANCES, LEARNING_RATES, PENALTIES)
     return [
-        replace(base, strength=strength, tolerance=tolerance, learning_rate=rate, penalty=penalty)
-        for strength, tolerance, rate, penalty in product(
-            STRENGTHS, TOLERANCES, LEARNING_RATES, PENALTIES
-        )
+        replace(base, strength=s, tolerance=t, learning_rate=r, penalty=p) for s, t, r, p in grid
     ]
 
 
 def grid_accuracies(
-    settings: Sequence[SoftmaxRegression], examples: Examples, splits: list[Split]
+    settings: list[SoftmaxRegression], rows: Examples, splits: list[Split]
 ) -> Floats:
     """(settings, folds). A setting that diverges scores 0."""
     accuracies = []
     for training_rows, held_rows in progress(splits, "grid"):
-        training, held = examples.take(training_rows), examples.take(held_rows)
+        training, held = rows.take(training_rows), rows.take(held_rows)
         encoder = VectorEncoder(scale=settings[0].scale)
         X = dense_floats(encoder.fit_transform(training.X))
         classes, y = np.unique(training.labels.codes, return_inverse=True)
         thetas = fit_all(settings, X, y, len(classes))
         X_held = dense_floats(encoder.transform(held.X))
-        accuracies.append(
-            [_accuracy(theta, X_held, classes, held.labels.codes) for theta in thetas]
-        )
+        accuracies.append([_accuracy(t, X_held, classes, held.labels.codes) for t in thetas])
     return np.transpose(accuracies)
 
 
@@ -59,7 +54,7 @@ def _accuracy(theta: Floats, X: Floats, classes: Ints, actual: Ints) -> float:
     return float(np.mean(classes[best_class(linear_scores(theta, X).T)] == actual))
 
 
-def fit_all(settings: Sequence[SoftmaxRegression], X: Floats, y: Ints, classes: int) -> Floats:
+def fit_all(settings: list[SoftmaxRegression], X: Floats, y: Ints, classes: int) -> Floats:
     """(settings, K, d + 1): the θ that each would reach alone."""
     paths, path = np.unique([s.step_settings() for s in settings], axis=0, return_inverse=True)
     rng = np.random.default_rng(settings[0].seed) if settings[0].stochastic else None

@@ -1,7 +1,5 @@
 """Descriptive statistics of columns."""
 
-from itertools import combinations
-
 import numpy as np
 
 from mllabs.support.arrays import Floats
@@ -23,9 +21,5 @@ def summarize(numbers: Floats) -> dict[str, float]:
 def redundant_pairs(standardized: Floats) -> list[tuple[int, int, float]]:
     """Pairs of columns that nearly repeat each other, with their correlation, strongest first."""
     correlations = standardized.T @ standardized / len(standardized)
-    pairs = [
-        (i, j, float(correlations[i, j])) for i, j in combinations(range(len(correlations)), 2)
-    ]
-    return sorted(
-        (p for p in pairs if abs(p[2]) >= REDUNDANT_CORRELATION), key=lambda p: -abs(p[2])
-    )
+    pairs = zip(*np.nonzero(np.triu(abs(correlations) >= REDUNDANT_CORRELATION, 1)), strict=True)
+    return sorted(((i, j, float(correlations[i, j])) for i, j in pairs), key=lambda p: -abs(p[2]))

@@ -3,23 +3,17 @@
 from itertools import product
 from typing import NamedTuple
 
-from mllabs.estimators.naive_bayes import (
-    BayesClassifier,
-    BernoulliNaiveBayes,
-    MultinomialNaiveBayes,
-)
+from mllabs.estimators.naive_bayes import BernoulliNaiveBayes, MultinomialNaiveBayes
 from mllabs.evaluation.metrics import confusion_matrix, precision_recall_f1
 from mllabs.evaluation.splits import Split
+from mllabs.evaluation.validation import Predictions, predictions
 from mllabs.features.normalizing import NORMALIZATIONS, normalizer
 from mllabs.features.tokens import Bag, used_columns
 from mllabs.support.arrays import Ints, Matrix, csr
 from mllabs.support.progress import progress
 
 SMOOTHINGS = 0.0001, 0.001, 0.01, 0.1, 0.5, 1.0, 1.5, 2.0
-MODELS: dict[str, type[BayesClassifier]] = {
-    "multinomial": MultinomialNaiveBayes,
-    "bernoulli": BernoulliNaiveBayes,
-}
+MODELS = {"multinomial": MultinomialNaiveBayes, "bernoulli": BernoulliNaiveBayes}
 
 Variants = dict[tuple[str, bool], Matrix]  # counts by normalisation and whether stop words stay
 
@@ -64,9 +58,8 @@ def best_setting(scores: dict[Setting, list[float]], model: str | None = None) -
     return max((s for s in scores if model in (None, s.model)), key=lambda s: sum(scores[s]))
 
 
-def trained_with(
-    setting: Setting, variants: Variants, y: Ints, split: Split
-) -> tuple[BayesClassifier, Matrix]:
-    """The model of the split's training rows, and the counts of its other rows."""
+def predicted_with(setting: Setting, variants: Variants, y: Ints, split: Split) -> Predictions:
+    """For the split's held-out rows, by the model of its training rows."""
     training, held = in_training_vocabulary(variants[setting[:2]], split)
-    return MODELS[setting.model](setting.alpha).fit(training, y[split[0]], [0, 1]), held
+    model = MODELS[setting.model](setting.alpha).fit(training, y[split[0]], [0, 1])
+    return predictions(model, held, 2)

@@ -33,12 +33,6 @@ class Validation(NamedTuple):
     fold_settings: list[dict[str, Any]]
 
 
-def fitted(model: Classifier, examples: Examples) -> Classifier:
-    """A trained copy, whose classes are positions in `examples.labels.values`."""
-    classes = np.arange(len(examples.labels.values)) if examples.declared else None
-    return replace(model).fit(examples.X, examples.labels.codes, classes)
-
-
 def predictions(model: Classifier, X: Features, classes: int) -> Predictions:
     scores = model.scores(X)
     probabilities = np.zeros((classes, len(scores)))
@@ -61,7 +55,9 @@ def best_choice(model: Classifier, grid: SettingsGrid, examples: Examples, seed:
 
 
 def tuned(model: Classifier, grid: SettingsGrid, examples: Examples, seed: int) -> Classifier:
-    return fitted(best_choice(model, grid, examples, seed), examples)
+    """A trained copy, whose classes are positions in `examples.labels.values`."""
+    classes = np.arange(len(examples.labels.values)) if examples.declared else None
+    return best_choice(model, grid, examples, seed).fit(examples.X, examples.labels.codes, classes)
 
 
 def cross_validate(
@@ -73,9 +69,8 @@ def cross_validate(
     def run_fold(split: Split) -> tuple[float, dict[str, Any]]:
         training, held = split
         trained = tuned(model, grid, examples.take(training), seed)
-        pooled.labels[held], pooled.probabilities[held] = predictions(
-            trained, examples.X[held], classes
-        )
+        found = predictions(trained, examples.X[held], classes)
+        pooled.labels[held], pooled.probabilities[held] = found
         settings = {name: getattr(trained, name) for name in grid}
         return float(np.mean(pooled.labels[held] == actual[held])), settings
 

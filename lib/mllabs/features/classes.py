@@ -33,11 +33,8 @@ def encode_labels(y: Any, listed: Any, kept: Ints | None) -> tuple[Array, Ints, 
     classes, order = np.unique(listed, return_inverse=True)
     if not set(classes.tolist()) >= set(present.tolist()):
         raise DataError("y has a label that is not among the classes")
-    return (
-        classes,
-        codes if len(classes) == len(present) else classes.searchsorted(present)[codes],
-        order,
-    )
+    codes = codes if len(classes) == len(present) else classes.searchsorted(present)[codes]
+    return classes, codes, order
 
 
 def _distinct(y: Array) -> tuple[Array, Ints]:
@@ -48,9 +45,7 @@ def _distinct(y: Array) -> tuple[Array, Ints]:
     else:
         try:
             present, codes = np.unique(y, return_inverse=True)
-            if any(
-                label in (None, np.inf, -np.inf) or label != label for label in present.tolist()
-            ):
+            if any(c in (None, np.inf, -np.inf) or c != c for c in present.tolist()):
                 raise TypeError
         except TypeError:
             raise DataError("y has missing labels, or mixes text with numbers") from None

@@ -10,7 +10,8 @@ from mllabs.features.inputs import Schema, fit_schema, read_parts
 from mllabs.features.schema import Field, MatrixSchema, Parts
 from mllabs.kernels.distances import squared_norms
 from mllabs.kernels.sums import moments_by_group, one_hot
-from mllabs.support.arrays import Array, Floats, Matrix, Weights, dense, side_by_side, with_values
+from mllabs.support import arrays
+from mllabs.support.arrays import Array, Floats, Matrix, Weights, side_by_side, with_values
 from mllabs.support.errors import DataError, quoted
 from mllabs.support.limits import DENSE_CELLS
 from mllabs.tables.examples import Features
@@ -37,9 +38,8 @@ class Encoder:
         parts = read_parts(self.schema, X)
         self.flags = _flags(parts.numbers) if self.finds_flags else []
         if self.flags and isinstance(X, Table):
-            numeric = [
-                c for c, f in zip(X.columns, self.schema.fields, strict=True) if f.kind == "numeric"
-            ]
+            kinds = (field.kind for field in self.schema.fields)
+            numeric = [c for c, kind in zip(X.columns, kinds, strict=True) if kind == "numeric"]
             self.flags = [j for j in self.flags if not numeric[j].is_typed]
         parts = self._flagged(parts)
         self._fit(parts, weights)
@@ -74,17 +74,15 @@ class Encoder:
             return parts
         cells = parts.numbers[:, self.flags]
         codes = (cells == 0).astype(np.int32) + 2 * (cells == 1) - 1  # any other is unseen: -1
-        return parts._replace(
-            numbers=np.delete(parts.numbers, self.flags, axis=1),
-            codes=np.hstack([parts.codes, codes]),
-            sizes=parts.sizes + [2] * len(self.flags),
-        )
+        numbers, sizes = np.delete(parts.numbers, self.flags, 1), [2] * len(self.flags)
+        codes = np.hstack([parts.codes, codes])
+        return parts._replace(numbers=numbers, codes=codes, sizes=parts.sizes + sizes)
 
     def _fit(self, parts: Parts, weights: Weights) -> None:
         pass
 
     def _encode(self, parts: Parts) -> Any:
-        checked_counts(parts.words)
+        check_counts(parts.words)
         return parts
 
 
@@ -103,9 +101,8 @@ def one_hot_categories(parts: Parts) -> Matrix:
     """A column for each category. A missing or unseen one sets none of them."""
     width = sum(parts.sizes)
     sparse = width > DENSE_CATEGORIES or len(parts.codes) * width > DENSE_CELLS // 2
-    return side_by_side(
-        [one_hot(*pair, sparse) for pair in zip(parts.codes.T, parts.sizes, strict=True)]
-    )
+    columns = zip(parts.codes.T, parts.sizes, strict=True)
+    return side_by_side([one_hot(codes, size, sparse) for codes, size in columns])
 
 
 def _joined(numbers: Matrix, parts: Parts, words: Matrix | None) -> Matrix:
@@ -130,13 +127,10 @@ class VectorEncoder(Encoder):
     def _fit(self, parts: Parts, weights: Weights) -> None:
         n, numbers, words = len(parts.numbers), parts.numbers, parts.words
         if self.scale or not parts.complete or weights is not None:
-            _, (self.means,), (variances,) = moments_by_group(
-                numbers, np.zeros(n, np.intp), 1, weights
-            )
+            _, (self.means,), (squares,) = moments_by_group(numbers, np.zeros(n, int), 1, weights)
             # A column that never varied in training tells nothing, whatever it holds later.
-            self.deviations = (
-                np.where(variances > 0, np.sqrt(variances), np.inf) if self.scale else None
-            )
+            deviations = np.where(squares > 0, np.sqrt(squares), np.inf)
+            self.deviations = deviations if self.scale else None
         else:
             self.means = np.einsum("ij->j", numbers, dtype=float) / n
         if words is not None and self.scale and self.unit_words:
@@ -167,17 +161,15 @@ class CountEncoder(Encoder):
     def _encode(self, parts: Parts) -> Matrix:
         numbers = parts.numbers if parts.complete else np.nan_to_num(parts.numbers)
         if numbers.size and numbers.min() < 0:
-            name = self.feature_names()[int(numbers.min(axis=0).argmin())]
-            raise DataError(
-                f"Negative values in data: multinomial needs counts, unlike {quoted(name)}"
-            )
-        return _joined(numbers, parts, checked_counts(parts.words))
+            name = quoted(self.feature_names()[int(numbers.min(axis=0).argmin())])
+            raise DataError(f"Negative values in data: multinomial needs counts, unlike {name}")
+        check_counts(parts.words)
+        return _joined(numbers, parts, parts.words)
 
 
-def checked_counts(words: Matrix | None) -> Matrix | None:
-    if words is not None and words.data.min(initial=0) < 0:
+def check_counts(words: Matrix | None) -> None:
+    if words is not None and (words.data if arrays.is_sparse(words) else words).min(initial=0) < 0:
         raise DataError("Negative values in data: a sparse matrix is read as counts")
-    return words
 
 
 @dataclass(kw_only=True)
@@ -213,4 +205,4 @@ class PresenceEncoder(Encoder):
 
 
 def dense_floats(X: Matrix) -> Floats:
-    return np.ascontiguousarray(dense(X), float)
+    return np.ascontiguousarray(arrays.dense(X), float)

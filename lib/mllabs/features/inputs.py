@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from mllabs.features.schema import MatrixSchema, Parts, TableSchema, largest_code
-from mllabs.support.arrays import as_csr, dense, is_sparse
+from mllabs.support.arrays import csr, dense, is_sparse
 from mllabs.support.errors import DataError
+from mllabs.tables import frames
 from mllabs.tables.examples import Features
-from mllabs.tables.frames import cells_of, table_of_frame, table_of_rows, table_of_texts
 from mllabs.tables.table import Table
 
 Schema = TableSchema | MatrixSchema
@@ -26,25 +26,20 @@ def as_features(X: Any, lone_column: bool = False, bare: bool = False) -> tuple[
     if isinstance(X, Table):
         return X, False
     if is_sparse(X):
-        return as_csr(X.reshape(1, -1) if X.ndim == 1 else X), X.ndim == 1
+        is_ready = type(X).__name__ == "csr_array" and X.ndim == 2  # its * is elementwise
+        return (X if is_ready else csr(X.reshape(1, -1) if X.ndim == 1 else X)), X.ndim == 1
     is_text = lone_column and isinstance(X, str)
     if hasattr(X, "columns"):
-        return table_of_frame(X), False
+        return frames.table_of_frame(X), False
     try:
-        rows = cells_of(X := [X] if is_text else X)
+        rows = frames.cells_of(X := [X] if is_text else X)
     except ValueError:
         raise DataError("the rows of X are not all of one length") from None
     listed = lone_column and rows.ndim == 1 and (bare or len(rows) != 1)
     if listed and any(isinstance(cell, str) for cell in rows):
-        return table_of_texts(rows), is_text
+        return frames.table_of_texts(rows), is_text
     if isinstance(X, dict) or (hasattr(X, "index") and hasattr(X, "to_dict") and X.ndim == 1):
-        row = dict(X)  # one example with named cells
-        table = table_of_rows(np.array([list(row.values())], object))
-        if all(isinstance(name, str) for name in row):
-            table.named = True
-            for column, name in zip(table.columns, row, strict=True):
-                column.name = name
-        return table, True
+        return frames.table_of_example(dict(X)), True
     if rows.dtype.kind == "c":
         raise DataError("Complex data not supported: X must hold real numbers")
     if rows.ndim not in (1, 2):
@@ -52,7 +47,7 @@ def as_features(X: Any, lone_column: bool = False, bare: bool = False) -> tuple[
     if rows.dtype.kind in "biuf":
         rows = rows.astype(float) if rows.itemsize > 8 else rows
         return np.atleast_2d(rows), rows.ndim == 1
-    return table_of_rows(np.atleast_2d(rows)), rows.ndim == 1
+    return frames.table_of_rows(np.atleast_2d(rows)), rows.ndim == 1
 
 
 def fit_schema(X: Features, categorical: Any) -> Schema:
@@ -68,16 +63,13 @@ def fit_schema(X: Features, categorical: Any) -> Schema:
     if not len(positions):
         return MatrixSchema("text" if is_sparse(X) else "numeric", width)
     X = dense(X)
-    if (
-        len(set(positions)) == width
-        and X.dtype.kind in "iu"
-        and (top := largest_code(X)) < DIRECT_CODES
-    ):
+    all_codes = len(set(positions)) == width and X.dtype.kind in "iu"
+    if all_codes and (top := largest_code(X)) < DIRECT_CODES:
         return MatrixSchema("categorical", width, top + 1)
-    return TableSchema.fit(table_of_rows(X), positions)
+    return TableSchema.fit(frames.table_of_rows(X), positions)
 
 
 def read_parts(schema: Schema, X: Features) -> Parts:
     if isinstance(schema, TableSchema):
-        return schema.read(X if isinstance(X, Table) else table_of_rows(dense(X)))
+        return schema.read(X if isinstance(X, Table) else frames.table_of_rows(dense(X)))
     return schema.read(X.numbers(X.columns) if isinstance(X, Table) else X)

@@ -14,15 +14,9 @@ STOP_WORDS = frozenset(_FUNCTION_WORDS.split())
 
 @cache
 def stem(word: str) -> str:
-    return str(_stemmer()(word))
-
-
-@cache
-def _stemmer() -> Callable[[str], str]:
     import snowballstemmer
 
-    stem_word: Callable[[str], str] = snowballstemmer.stemmer("english").stemWord
-    return stem_word
+    return str(snowballstemmer.stemmer("english").stemWord(word))
 
 
 @cache

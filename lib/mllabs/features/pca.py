@@ -4,6 +4,8 @@ import numpy as np
 
 from mllabs.support.arrays import Floats
 
+COMPONENTS = "first principal component", "second principal component"
+
 
 def principal_axes(X: Floats, count: int) -> Floats:
     """(d, count): the directions of greatest variance, each with its largest entry positive."""

@@ -11,18 +11,8 @@ import numpy as np
 
 from mllabs.features.tokens import Bag, bag_of_words, used_columns
 from mllabs.kernels.parallel import over_blocks
-from mllabs.support import limits
-from mllabs.support.arrays import (
-    Array,
-    Ints,
-    Matrix,
-    csr,
-    dense,
-    is_sparse,
-    row_range,
-    side_by_side,
-    with_values,
-)
+from mllabs.support import arrays, limits
+from mllabs.support.arrays import Array, Ints, Matrix, csr, is_sparse, row_range, side_by_side
 from mllabs.support.errors import DataError, FileError, note, quoted
 from mllabs.support.running import worded
 from mllabs.tables.cells import Coded
@@ -62,19 +52,12 @@ class TableSchema:
 
     @classmethod
     def fit(cls, table: Table, categorical: Sequence[int] = ()) -> "TableSchema":
-        forced = set(categorical)
-        kinds = [
-            "categorical" if j in forced else _training_kind(table, c)
-            for j, c in enumerate(table.columns)
-        ]
-        fields = [
-            Field(column.name, kind, _training_values(table, column, kind))
-            for column, kind in zip(table.columns, kinds, strict=True)
-        ]
-        for field in fields:
-            field.open_ended = field.kind == "categorical" and len(field.values) > max(
-                len(table) / 2, 8
-            )
+        forced, fields = set(categorical), []
+        for j, column in enumerate(table.columns):
+            kind = "categorical" if j in forced else _training_kind(table, column)
+            values = _training_values(table, column, kind)
+            open_ended = kind == "categorical" and len(values) > max(len(table) / 2, 8)
+            fields.append(Field(column.name, kind, values, open_ended))
         return cls(fields, table.named, table.bare)
 
     @property
@@ -87,7 +70,7 @@ class TableSchema:
         coded = [(field, column) for field, column in pairs if field.kind == "categorical"]
         codes = np.empty((len(coded), len(table)), np.int32)
         for row, (field, column) in zip(codes, coded, strict=True):
-            row[:] = _codes_among(table.categories(column), field.values)
+            row[:] = table.categories(column).among(field.values).codes
         # A fold may well hold the only rows of its categories, so only a whole table is judged.
         if table.rows is None and (codes < 0).any():
             self.check_categories(table)
@@ -110,11 +93,9 @@ class TableSchema:
                 totals += counts.sum(), unseen.sum(), np.count_nonzero(unseen)
             if 2 * unseen.sum() > counts.sum():
                 extent = "no value" if unseen.sum() == counts.sum() else "less than half"
-                remarks.append(
-                    f"{extent} of {quoted(field.name)} was seen in training: it has "
-                    f"{quoted(coded.values[unseen.argmax()])}, and training had "
-                    f"{quoted(', '.join(field.values))}"
-                )
+                new, old = quoted(coded.values[unseen.argmax()]), quoted(", ".join(field.values))
+                seen = f"{extent} of {quoted(field.name)} was seen in training"
+                remarks.append(f"{seen}: it has {new}, and training had {old}")
         cells, unseen_cells, unseen_values = totals
         from_file = isinstance(path, Path)
         if from_file and unseen_cells > 0.9 * cells and unseen_values > 1:
@@ -156,9 +137,9 @@ class MatrixSchema:
         if self.kind == "text":
             X = X if is_sparse(X) else csr(X)
             if not is_complete(X.data):
-                X = with_values(X, np.nan_to_num(X.data))
+                X = arrays.with_values(X, np.nan_to_num(X.data))
             return Parts(nothing, True, nothing, [], X)
-        X = dense(X)
+        X = arrays.dense(X)
         if self.kind == "numeric":
             return Parts(X, is_complete(X), nothing, [])
         if X.dtype.kind not in "iu" or X.dtype == np.uint64 or largest_code(X) >= self.size:
@@ -209,12 +190,6 @@ def _training_values(table: Table, column: Column, kind: str) -> list[str]:
         return []
     coded = table.categories(column)
     return column.declared or [coded.values[code] for code in np.flatnonzero(coded.counts())]
-
-
-def _codes_among(coded: Coded, values: list[str]) -> Ints:
-    if coded.values == values:
-        return coded.codes
-    return coded.recoded(values, positions_among(coded.values, values)).codes
 
 
 _bags: "WeakKeyDictionary[Column, dict[str, Bag]]" = WeakKeyDictionary()

@@ -9,7 +9,7 @@ from mllabs.support.limits import check_dense
 from mllabs.tables.cells import Coded, CodedCells
 from mllabs.tables.column import Column, Kind, Origin
 from mllabs.tables.dates import read_dates
-from mllabs.tables.spelling import natural_order, positions_among
+from mllabs.tables.spelling import natural_order
 
 
 def made_column(name: str, coded: Coded, kind: Kind) -> Column:
@@ -17,23 +17,13 @@ def made_column(name: str, coded: Coded, kind: Kind) -> Column:
     return Column(name, CodedCells(coded), Origin("the result"), kind, declared)
 
 
-def _among(coded: Coded, values: list[str]) -> Coded:
-    return coded.recoded(values, positions_among(coded.values, values))
-
-
 def one_hot_columns(column: Column, like: Column) -> list[Column]:
     """A numeric column for each category. A missing cell stays missing in all of them."""
     values, missing = like.categories.values, column.written.codes < 0
     check_dense(len(missing), len(values), f"the one-hot form of {like.name!r}")
-    codes = _among(column.categories, values).codes
-    return [
-        made_column(
-            f"{like.name}={value}",
-            Coded(["0", "1"], np.where(missing, -1, codes == code)),
-            "numeric",
-        )
-        for code, value in enumerate(values)
-    ]
+    codes = column.categories.among(values).codes
+    flags = (Coded(["0", "1"], np.where(missing, -1, codes == c)) for c in range(len(values)))
+    return [made_column(f"{like.name}={value}", next(flags), "numeric") for value in values]
 
 
 def binned_column(column: Column, like: Column, bins: int) -> Column:
@@ -53,11 +43,10 @@ def binned_column(column: Column, like: Column, bins: int) -> Column:
 
 def nominal_column(column: Column, like: Column) -> Column:
     """With the value list of `like`, since Weka tests only on a file with the training header."""
-    coded = _among(column.written, like.declared or natural_order(like.written.values))
+    coded = column.written.among(like.declared or natural_order(like.written.values))
     if lost := int((coded.codes < 0).sum() - (column.written.codes < 0).sum()):
-        note(
-            f"{quoted(like.name)} has categories that training lacks: {lost} cells are written as ?"
-        )
+        cause = f"{quoted(like.name)} has categories that training lacks"
+        note(f"{cause}: {lost} cells are written as ?")
     return made_column(like.name, coded, "categorical")
 
 

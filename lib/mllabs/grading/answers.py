@@ -12,6 +12,7 @@ from mllabs.support.errors import FileError, quoted
 from mllabs.support.running import mark_as_read
 
 SUFFIXES = ".labels", ".json"
+SKIPPED = "input", "__MACOSX"
 DEEPEST = 5
 
 
@@ -20,10 +21,8 @@ def answer_files(folder: Path) -> list[PurePosixPath]:
     found = []
     for parent, folders, files in os.walk(folder):
         place = PurePosixPath(Path(parent).relative_to(folder).as_posix())
-        skipped = ("input", "__MACOSX")
-        folders[:] = [
-            f for f in folders if f[0] != "." and f not in skipped and len(place.parts) < DEEPEST
-        ]
+        shallow = len(place.parts) < DEEPEST
+        folders[:] = [f for f in folders if shallow and f[0] != "." and f not in SKIPPED]
         found += [place / f for f in files if f.lower().endswith(SUFFIXES) and f[0] != "."]
     return sorted(found)
 
@@ -42,10 +41,8 @@ def same_file_names(wanted: PurePosixPath, present: list[PurePosixPath]) -> list
         return [wanted]
 
     def ends_alike(other: PurePosixPath) -> bool:
-        return all(
-            a.lower() == b.lower()
-            for a, b in zip(wanted.parts[::-1], other.parts[::-1], strict=False)
-        )
+        from_the_end = zip(wanted.parts[::-1], other.parts[::-1], strict=False)
+        return all(a.lower() == b.lower() for a, b in from_the_end)
 
     return list(filter(ends_alike, present))
 
@@ -55,9 +52,8 @@ def read_content(path: Path, inside: Path | None = None) -> bytes:
     if inside and not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(inside)):
         raise FileError(path, "it is a link to a file outside the submission")
     if not path.is_file():
-        raise FileError(
-            path, "it is not a regular file" if os.path.lexists(path) else "the file is missing"
-        )
+        cause = "it is not a regular file" if os.path.lexists(path) else "the file is missing"
+        raise FileError(path, cause)
     admit(path, limits.SUBMISSION_BYTES)
     return path.read_bytes()
 
@@ -68,9 +64,8 @@ def parse_answer(content: bytes, name: PurePosixPath) -> Any:
     try:
         text = decode(content, path)
     except FileError:
-        raise FileError(
-            path, f"it is not UTF-8 text: it starts {quoted(content[:12].hex(' '))}"
-        ) from None
+        start = quoted(content[:12].hex(" "))
+        raise FileError(path, f"it is not UTF-8 text: it starts {start}") from None
     if not text.strip():
         raise FileError(path, "the file is empty")
     return parse_json(text, path) if name.suffix.lower() == ".json" else LabelFile(text.rstrip())

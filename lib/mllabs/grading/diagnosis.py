@@ -29,11 +29,9 @@ class Diagnoser:
     @cached_property
     def mistakes(self) -> list[Mistake]:
         module = f"mllabs.grading.mistakes.{self.name}"
-        return (
-            list(import_module(module).mistakes(self.arguments, self.options))
-            if find_spec(module)
-            else []
-        )
+        if not find_spec(module):
+            return []
+        return list(import_module(module).mistakes(self.arguments, self.options))
 
     def causes(self, answer: Any, tolerance: float) -> list[str]:
         if isinstance(answer, LabelFile):

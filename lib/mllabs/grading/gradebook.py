@@ -17,19 +17,12 @@ def _explained(verdict: Verdict) -> str:
 
 
 def _grid(submissions: list[Submission]) -> tuple[list[str], list[list[str]]]:
-    files = list(
-        dict.fromkeys(file.name for submission in submissions for file in submission.files)
-    )
+    files = list(dict.fromkeys(file.name for each in submissions for file in each.files))
     rows = []
     for submission in submissions:
         marks = {file.name: "pass" if file.passed else "FAIL" for file in submission.files}
-        rows.append(
-            [
-                submission.name,
-                "pass" if submission.passed else "FAIL",
-                *(marks.get(f, "") for f in files),
-            ]
-        )
+        result = "pass" if submission.passed else "FAIL"
+        rows.append([submission.name, result, *(marks.get(file, "") for file in files)])
     return ["submission", "result", *files], rows
 
 
@@ -45,9 +38,8 @@ def as_text(submissions: list[Submission]) -> str:
         for v, names in sharing.items()
     ]
     passed = sum(submission.passed for submission in submissions)
-    return paragraphs(
-        *details, table(*_grid(submissions), -1), f"{passed} of {len(submissions)} submissions pass"
-    )
+    total = f"{passed} of {len(submissions)} submissions pass"
+    return paragraphs(*details, table(*_grid(submissions), -1), total)
 
 
 def as_json(submissions: list[Submission], remarks: list[str]) -> str:
@@ -57,47 +49,28 @@ def as_json(submissions: list[Submission], remarks: list[str]) -> str:
 
 def csv_gradebook(submissions: list[Submission]) -> bytes:
     header, rows = _grid(submissions)
-    for row, submission in zip(rows, submissions, strict=True):
-        failed = [file for file in submission.files if not file.passed]
-        reasons = [
-            f"{f.name}: {' or '.join(f.causes) or f.message.splitlines()[0]}" for f in failed
-        ]
-        row += [
-            str(len(submission.files) - len(failed)),
-            str(len(submission.files)),
-            "; ".join(reasons),
-        ]
+    for row, (_, _, files) in zip(rows, submissions, strict=True):
+        failed = [file for file in files if not file.passed]
+        why = (f"{f.name}: {' or '.join(f.causes) or f.message.splitlines()[0]}" for f in failed)
+        row += [str(len(files) - len(failed)), str(len(files)), "; ".join(why)]
     lines = [[*header, "score", "out of", "reasons"], *rows]
     return csv_bytes([guard_formula(printable(cell).strip()) for cell in line] for line in lines)
 
 
 def _gradescope_test(name: str, passed: bool, output: str) -> dict[str, Any]:
-    status = "passed" if passed else "failed"
-    return {
-        "name": name,
-        "score": int(passed),
-        "max_score": 1,
-        "status": status,
-        "output": output,
-        "output_format": "text",
-    }
+    score = {"score": int(passed), "max_score": 1, "status": "passed" if passed else "failed"}
+    return {"name": name, **score, "output": output, "output_format": "text"}
 
 
 def gradescope_results(submissions: list[Submission]) -> bytes:
-    tests = [
-        _gradescope_test(
-            f"{s.name}: " * (len(submissions) > 1) + printable(file.name),
-            file.passed,
-            _explained(file),
-        )
-        for s in submissions
-        for file in s.files
-    ]
+    tests = []
+    for name, _, files in submissions:
+        who = f"{name}: " * (len(submissions) > 1)
+        tests += [_gradescope_test(who + printable(f.name), f.passed, _explained(f)) for f in files]
     return json_bytes({"tests": tests}, 2)
 
 
 def gradescope_failure(cause: str) -> bytes:
-    output = (
-        f"The autograder could not run, which is no fault of this submission: {printable(cause)}"
-    )
-    return json_bytes({"tests": [_gradescope_test("autograder", False, output)]}, 2)
+    excuse = "The autograder could not run, which is no fault of this submission"
+    test = _gradescope_test("autograder", False, f"{excuse}: {printable(cause)}")
+    return json_bytes({"tests": [test]}, 2)

@@ -12,6 +12,7 @@ from mllabs.grading.label_files import LabelFile, compare_labels
 from mllabs.support.errors import FileError, UsageError, printable, quoted
 from mllabs.support.progress import progress
 
+Name = PurePosixPath  # of a file within a key or a submission
 LAB_FOLDERS = {"outputNB", "outputLR"}
 
 
@@ -81,17 +82,14 @@ class Grader:
         names, cause = list(self.key), "the submission is missing: there is no such file or folder"
         if os.path.lexists(path):
             if len(names) > 1:  # one file is held to its own part of the key
-                names = same_file_names(
-                    PurePosixPath(Path(os.path.abspath(path)).as_posix()), names
-                )
+                whole = PurePosixPath(Path(os.path.abspath(path)).as_posix())
+                names = same_file_names(whole, names)
             if len(names) == 1:
                 return [self._judge(names[0], path)]
             cause = "the submission is neither a folder nor named as one of the key's files"
         return [Verdict(str(name), False, cause) for name in self.key]
 
-    def _find_and_judge(
-        self, name: PurePosixPath, folder: Path, present: list[PurePosixPath]
-    ) -> Verdict:
+    def _find_and_judge(self, name: Name, folder: Path, present: list[Name]) -> Verdict:
         found = same_file_names(name, present)
         # Two labs write files of one name, so a file in the other's folder is not this answer.
         places = self.paths[name].resolve(), *(lab.file for lab in self.diagnosers[name])
@@ -108,7 +106,7 @@ class Grader:
             cause = "the file is missing" + f"; {alike} is in the wrong folder" * (alike != "''")
         return Verdict(str(name), False, cause)
 
-    def _judge(self, name: PurePosixPath, path: Path, inside: Path | None = None) -> Verdict:
+    def _judge(self, name: Name, path: Path, inside: Path | None = None) -> Verdict:
         try:
             content = read_content(path, inside)
             # A class hands in few different files, and each is judged once.
@@ -121,13 +119,11 @@ class Grader:
         except OSError as error:
             return Verdict(str(name), False, f"it cannot be read ({error.strerror})")
 
-    def _verdict(self, name: PurePosixPath, answer: Any) -> Verdict:
+    def _verdict(self, name: Name, answer: Any) -> Verdict:
         passed, message = self._compare(self.key[name], answer, self.min_agreement)
         if passed or not self.diagnosers[name]:
             return Verdict(str(name), passed, message)
-        causes = [
-            cause for lab in self.diagnosers[name] for cause in lab.causes(answer, self.tolerance)
-        ]
+        causes = [c for lab in self.diagnosers[name] for c in lab.causes(answer, self.tolerance)]
         if not causes:
             message += "\nNone of the usual mistakes reproduces this file."
         return Verdict(str(name), False, message, tuple(dict.fromkeys(causes)))

@@ -1,24 +1,18 @@
 """Comparing two JSON values: numbers within a tolerance, and clusters under any numbering."""
 
+import re
 from typing import Any
 
 from mllabs.support.errors import printable, quoted
 
-_KINDS = {
-    dict: "an object",
-    list: "a list",
-    str: "a string",
-    bool: "true or false",
-    type(None): "null",
-}
+_KINDS = {dict: "an object", list: "a list", bool: "true or false", type(None): "null"}
 
 
 def first_difference(key: Any, found: Any, tolerance: float, path: str = "$") -> str | None:
     """Where and how the values first differ, or None."""
     if _is_number(key) and _is_number(found):
-        close = key == found or (
-            max(abs(key), abs(found)) < 1e300 and abs(key - found) <= tolerance
-        )
+        in_range = max(abs(key), abs(found)) < 1e300
+        close = key == found or (in_range and abs(key - found) <= tolerance)
         return None if close else f"{path}: expected {_shown(key)}, found {_shown(found)}"
     if type(key) is not type(found) or not isinstance(key, list | dict):
         same = type(key) is type(found) and key == found
@@ -28,12 +22,10 @@ def first_difference(key: Any, found: Any, tolerance: float, path: str = "$") ->
             return f"{path}: expected {len(key)} items, found {len(found)}"
         places: Any = range(len(key))
     else:
-        for names, cause in (
-            (key.keys() - found.keys(), "is missing"),
-            (found.keys() - key.keys(), "is not in the key"),
-        ):
-            if names:
-                return f"{_below(path, min(names))} {cause}"
+        if missing := key.keys() - found.keys():
+            return f"{_below(path, min(missing))} is missing"
+        if extra := found.keys() - key.keys():
+            return f"{_below(path, min(extra))} is not in the key"
         places = key
         if _is_clustering(key) and all(isinstance(part, dict) for part in found.values()):
             found = _renumbered(key, found, tolerance)
@@ -73,11 +65,9 @@ def _renumbered(key: dict[str, Any], found: dict[str, Any], tolerance: float) ->
         for cluster in wanted:
             alike = [c for c in given if not first_difference(cluster["mu"], c["mu"], tolerance)]
             if len(alike) > 1:  # centres that coincide are told apart by the rest
-                alike = [
-                    c
-                    for c in alike
-                    if not first_difference(cluster, _aligned(cluster, c, tolerance), tolerance)
-                ] or alike
+                aligned = ((c, _aligned(cluster, c, tolerance)) for c in alike)
+                equal = [c for c, a in aligned if not first_difference(cluster, a, tolerance)]
+                alike = equal or alike
             match = alike[0] if alike else min(given, key=lambda c: _gap(cluster["mu"], c["mu"]))
             given = [c for c in given if c is not match]
             ordered.append(_aligned(cluster, match, tolerance))
@@ -95,9 +85,7 @@ def _clusters(value: dict[str, Any], run: str) -> list[dict[str, Any]] | None:
     columns = {}
     for part, runs in value.items():
         entries = runs.get(run)
-        if isinstance(entries, dict) and all(
-            n.isascii() and n.isdecimal() and len(n) < 9 for n in entries
-        ):
+        if isinstance(entries, dict) and all(re.fullmatch("[0-9]{1,8}", n) for n in entries):
             entries = [entries[number] for number in sorted(entries, key=int)]
         if not isinstance(entries, list):
             return None
@@ -114,16 +102,13 @@ def _aligned(wanted: dict[str, Any], given: dict[str, Any], tolerance: float) ->
         return given
     if key_points == points or not first_difference(key_points, points, tolerance):
         return given
-    placed = dict(
-        zip(sorted(range(len(points)), key=key_points.__getitem__), sorted(points), strict=True)
-    )
+    order = sorted(range(len(points)), key=key_points.__getitem__)
+    placed = dict(zip(order, sorted(points), strict=True))
     return given | {"clusters": [placed[place] for place in range(len(points))]}
 
 
 def _are_points(value: Any) -> bool:
-    return isinstance(value, list) and all(
-        isinstance(p, list) and all(map(_is_number, p)) for p in value
-    )
+    return type(value) is list and all(type(p) is list and all(map(_is_number, p)) for p in value)
 
 
 def _gap(a: Any, b: Any) -> float:

@@ -30,9 +30,8 @@ def label_values(lines: list[str]) -> list[str]:
     for line, text in values.items():
         if PLAIN_NUMBER.fullmatch(text):  # numpy.savetxt writes 1 as 1.000000000000000000e+00
             is_float = any(mark in text for mark in ".eE")
-            values[line] = (repr(float(text) + 0.0) if is_float else match_key(text)).removesuffix(
-                ".0"
-            )
+            spelled = repr(float(text) + 0.0) if is_float else match_key(text)
+            values[line] = spelled.removesuffix(".0")
     return [values[line] for line in lines]
 
 
@@ -56,19 +55,16 @@ def compare_labels(key: LabelFile, submitted: LabelFile, min_agreement: float) -
         return True, f"{agreement}, which is enough"
     rows = _first_differences(key.labels, submitted.labels)
     if len(set(submitted.labels)) == 1:
-        rows.insert(
-            0, f"every label is {quoted(submitted.labels[0], 20)}, as many faults would give"
-        )
+        only = quoted(submitted.labels[0], 20)
+        rows.insert(0, f"every label is {only}, as many faults would give")
     heading = "The key's labels down, the submission's across:"
     return False, "\n".join([agreement, *rows, heading, _confusion(pairs)])
 
 
 def _first_differences(key: list[str], submitted: list[str]) -> list[str]:
     pairs = enumerate(zip(key, submitted, strict=False), 1)
-    rows = (
-        f"row {n}: expected {quoted(a, 20)}, found {quoted(b, 20)}" for n, (a, b) in pairs if a != b
-    )
-    return list(islice(rows, SHOWN_ROWS))
+    wrong = islice(((n, a, b) for n, (a, b) in pairs if a != b), SHOWN_ROWS)
+    return [f"row {n}: expected {quoted(a, 20)}, found {quoted(b, 20)}" for n, a, b in wrong]
 
 
 def _confusion(pairs: Counter[tuple[str, str]]) -> str:
@@ -76,9 +72,8 @@ def _confusion(pairs: Counter[tuple[str, str]]) -> str:
     names = list(dict.fromkeys([*expected, *(b for (_, b), _ in pairs.most_common())]))
     room = min(len(expected) + SHOWN_STRANGERS, SHOWN_LABELS)
     position = {name: code for code, name in enumerate(names[:room])}
-    shown = [printable(name[:12]) or "(blank)" for name in position] + ["(other)"] * (
-        len(names) > room
-    )
+    shown = [printable(name[:12]) or "(blank)" for name in position]
+    shown += ["(other)"] * (len(names) > room)
     counts = np.zeros((len(shown), len(shown)), int)
     for (a, b), count in pairs.items():
         counts[position.get(a, -1), position.get(b, -1)] += count

@@ -76,10 +76,8 @@ def _llvm_prefetch(typing_context: Any, address: Any) -> Any:
         pointer, flag = cgutils.voidptr_t, cgutils.int32_t
         kind = ir.FunctionType(ir.VoidType(), [pointer, flag, flag, flag])
         function = builder.module.declare_intrinsic("llvm.prefetch", [pointer], kind)
-        for_reading, keep_close, is_data = flag(0), flag(3), flag(1)
-        builder.call(
-            function, [builder.inttoptr(arguments[0], pointer), for_reading, keep_close, is_data]
-        )
+        hints = flag(0), flag(3), flag(1)  # for reading, keep it close, and it is data
+        builder.call(function, [builder.inttoptr(arguments[0], pointer), *hints])
         return context.get_dummy_value()
 
     return types.void(types.intp), generate

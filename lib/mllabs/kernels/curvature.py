@@ -12,6 +12,7 @@ from mllabs.kernels.lbfgs import Inverse
 from mllabs.kernels.parallel import row_blocks
 from mllabs.support.arrays import Floats, Matrix, csr, dense, is_sparse, side_by_side, with_values
 
+Probabilities = Callable[[Floats, Matrix], Floats]  # from theta and rows to (rows, outputs)
 FULL_PARAMETERS = 600  # up to here the whole Hessian is estimated
 BLOCK_WIDTH = 130  # else, up to this many columns, each class's own block; else the diagonal
 ROWS_PER_PARAMETER = 20
@@ -20,20 +21,9 @@ RARE = 5  # a column that varies in fewer rows of the sample brings in all the r
 
 class Curvature:
     def __init__(
-        self,
-        X: Matrix,
-        weights: Floats,
-        penalties: Floats,
-        outputs: int,
-        probabilities: Callable[[Floats, Matrix], Floats],
+        self, X: Matrix, weights: Floats, penalties: Floats, outputs: int, p_of: Probabilities
     ) -> None:
-        """`probabilities(theta, rows)` has a column for each of theta's `outputs` rows."""
-        self.X, self.weights, self.penalties, self.probabilities = (
-            X,
-            weights,
-            penalties,
-            probabilities,
-        )
+        self.X, self.weights, self.penalties, self.p_of = X, weights, penalties, p_of
         n, parameters = X.shape[0], outputs * len(penalties)
         self.full = parameters <= FULL_PARAMETERS
         self.blocks = self.full or len(penalties) <= BLOCK_WIDTH
@@ -52,21 +42,20 @@ class Curvature:
             stands_for[rows] = np.where(stands_for[rows], 1, n / wanted)
             rows = np.flatnonzero(stands_for)
             design = self._use(X[rows], weights[rows] * stands_for[rows])
-        # Each column's cells that are off its centre: how many, and their geometric mean.
-        self.counts = self.sample_weights @ (design != 0)
+        # Of each column's cells that are off its centre: the geometric mean, and that many of it.
+        counts = self.sample_weights @ (design != 0)
+        counts = np.where(counts > 0, counts, 1)
         cells = design.data if is_sparse(design) else design
         logs = np.log(abs(cells) + (cells == 0))
         logs = with_values(design, logs) if is_sparse(design) else logs
-        self.typical = np.exp(
-            self.sample_weights @ logs / np.where(self.counts > 0, self.counts, 1)
-        )
+        self.typical = np.exp(self.sample_weights @ logs / counts)
+        self.sums = counts * self.typical
 
     def _use(self, sample: Matrix, weights: Floats) -> Matrix:
         self.sample, self.sample_weights, m = sample, weights, sample.shape[0]
         design = side_by_side([sample, np.ones((m, 1))])
-        design = design - (
-            csr(self.center[None])[np.zeros(m, int)] if is_sparse(sample) else self.center
-        )
+        centers = csr(self.center[None])[np.zeros(m, int)] if is_sparse(sample) else self.center
+        design = design - centers
         self.design = dense(design) if self.blocks else design * design
         return design
 
@@ -89,14 +78,10 @@ class Curvature:
         return inverse
 
     def _estimate(self, theta: Floats, thorough: bool) -> Inverse:
-        p = self.probabilities(theta, self.sample).T  # (K, m)
+        p = self.p_of(theta, self.sample).T  # (K, m)
         p = p * (p > 1e-100)  # subnormal numbers would slow the products
         variances = self.sample_weights * p * (1 - p)
-        floors = (
-            self.penalties
-            + 1e-9 * np.where(self.counts > 0, self.counts, 1) * self.typical**2
-            + 1e-300
-        )
+        floors = self.penalties + 1e-9 * self.sums * self.typical + 1e-300
         if not self.blocks:
             diagonal = np.ascontiguousarray(variances @ self.design + floors)
             if is_sparse(self.design) and not thorough:
@@ -115,9 +100,7 @@ class Curvature:
         units = 1 / np.sqrt(hessians.diagonal(axis1=1, axis2=2))[:, :, None]
         ridge = 1e-11 * np.eye(hessians.shape[1])
         inverses = np.linalg.inv(hessians * units * units.swapaxes(1, 2) + ridge)
-        return lambda gradient: (
-            units * (inverses @ (units * gradient.reshape(units.shape)))
-        ).reshape(theta.shape)
+        return lambda g: (units * (inverses @ (units * g.reshape(units.shape)))).reshape(g.shape)
 
     def _own_block(self, variances: Floats, thorough: bool) -> Floats:
         """Rows that this class has no doubt about add next to nothing, unless they are outliers."""

@@ -12,7 +12,7 @@ from typing import Any
 from mllabs.kernels import vectors
 from mllabs.kernels.vectors import prefetch
 from mllabs.support.arrays import Floats, Ints
-from mllabs.support.optional import optional
+from mllabs.support.lazy import optional
 
 Step = Callable[..., None]
 WORTH_COMPILING = 100_000  # steps that take Python about as long as numba takes to start

@@ -15,6 +15,7 @@ from mllabs.support.progress import progress
 
 Inverse = Callable[[Floats], Floats]  # multiplies by an estimate of the Hessian's inverse
 Objective = Callable[[Floats], tuple[float, Floats]]  # the cost and its gradient
+History = deque[tuple[Floats, Floats, float]]  # each step, the change that it made, their product
 MEMORY = 10
 
 
@@ -33,7 +34,7 @@ def minimize(
     asks `inverse_at` for a thorough estimate.
     """
     cost, gradient = objective(theta)
-    history: deque[tuple[Floats, Floats, float]] = deque(maxlen=MEMORY)
+    history: History = deque(maxlen=MEMORY)
     refresh, idle, thorough = 0, 0, False
     for iteration in progress(range(max_iterations), "iterations"):
         if iteration >= refresh:  # often at first, while the curvature still changes fast
@@ -80,9 +81,7 @@ def _line_search(
     return step, new_cost, new_gradient
 
 
-def _two_loop(
-    gradient: Floats, history: deque[tuple[Floats, Floats, float]], inverse: Inverse
-) -> Floats:
+def _two_loop(gradient: Floats, history: History, inverse: Inverse) -> Floats:
     """H · gradient, by Nocedal's two-loop recursion, which never forms H."""
     direction, shares = gradient.copy(), []
     for step, change, curvature in reversed(history):

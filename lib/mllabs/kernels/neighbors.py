@@ -133,9 +133,8 @@ class NeighborSearch:
             rows = columns * tiles + first
             found = Pairs(asking, rows, pair_distances(queries, asking, self.X, rows))
             pairs = _joined([*best, found.take(found.distance <= reach[asking])]) if best else found
-            order = np.lexsort(
-                (pairs.row, pairs.distance, pairs.query.astype(np.min_scalar_type(m)))
-            )
+            small = pairs.query.astype(np.min_scalar_type(m))  # which sorts faster
+            order = np.lexsort((pairs.row, pairs.distance, small))
             by_query, by_distance = pairs.query[order], pairs.distance[order]
             reach = self._reach(by_distance[by_query.searchsorted(everyone) + (k - 1)])
             best = [pairs.take(order[by_distance <= reach[by_query]])]

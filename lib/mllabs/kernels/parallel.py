@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from mllabs.support.optional import optional
+from mllabs.support.lazy import optional
 from mllabs.support.progress import progress
 
 if TYPE_CHECKING:

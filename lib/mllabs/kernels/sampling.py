@@ -41,8 +41,7 @@ def fold_copies(X: Matrix, y: Ints, weights: Floats, kept: int) -> tuple[Ints, F
     order = np.lexsort((np.einsum("ij,j->i", X, mixer), y))  # brings copies together
     differs = (X[order[1:]] != X[order[:-1]]).any(axis=1) | (np.diff(y[order]) != 0)
     places = np.arange(len(X))
-    firsts = np.flatnonzero(
-        places - np.maximum.accumulate(places * np.append(True, differs)) < kept
-    )
+    copy_numbers = places - np.maximum.accumulate(places * np.append(True, differs))
+    firsts = np.flatnonzero(copy_numbers < kept)
     by_row = np.argsort(order[firsts])
     return order[firsts][by_row], np.add.reduceat(weights[order], firsts)[by_row]

@@ -57,9 +57,7 @@ class Frame:
 class Screen:
     """Bounds for the dense rows X, in the given precision and along the given directions."""
 
-    def __init__(
-        self, X: Array, frame: Frame, dtype: Any, directions: Floats | None = None
-    ) -> None:
+    def __init__(self, X: Array, frame: Frame, dtype: Any, directions: Floats | None) -> None:
         self.frame, self.dtype, self.directions = frame, dtype, directions
         kept = 0 if directions is None else directions.shape[1]
         self.margin = rounding_margin(X.shape[1], dtype, kept)
@@ -126,8 +124,8 @@ def cheapest_screens_first(X: Matrix) -> list[Callable[[], Screen | SparseScreen
     if (directions := main_directions(X, frame)) is not None:
         recipes.append(partial(Screen, X, frame, np.float32, directions))
     if rounding_margin(X.shape[1], np.float32) < 0.05:
-        recipes.append(partial(Screen, X, frame, np.float32))
-    return [*recipes, partial(Screen, X, frame, float)]
+        recipes.append(partial(Screen, X, frame, np.float32, None))
+    return [*recipes, partial(Screen, X, frame, float, None)]
 
 
 def rounding_margin(width: int, dtype: Any, directions: int = 0) -> float:
@@ -146,8 +144,7 @@ def main_directions(X: Array, frame: Frame) -> Floats | None:
     sample = frame.place(X[:: max(len(X) // SAMPLE_ROWS, 1)], np.float32).clip(-1e3, 1e3)
     directions = sample[:: len(sample) // count][:count].T
     for _ in range(2):
-        directions = np.linalg.qr((sample.T @ (sample @ directions)).astype(float))[0].astype(
-            np.float32
-        )
+        stretched = sample.T @ (sample @ directions)
+        directions = np.linalg.qr(stretched.astype(float))[0].astype(np.float32)
     held, total = (float(squared_norms(rows).sum()) for rows in (sample @ directions, sample))
     return directions if held > 0.75 * total else None

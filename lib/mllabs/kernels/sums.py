@@ -8,18 +8,8 @@ from typing import Any, NamedTuple, TypeVar, cast
 import numpy as np
 
 from mllabs.kernels.parallel import BLOCK_CELLS, over_blocks
-from mllabs.support.arrays import (
-    Array,
-    Floats,
-    Ints,
-    Matrix,
-    Weights,
-    csr,
-    csr_view,
-    is_sparse,
-    row_range,
-    row_width,
-)
+from mllabs.support import arrays
+from mllabs.support.arrays import Array, Floats, Ints, Matrix, Weights, is_sparse, row_range
 from mllabs.support.limits import check_dense
 
 Summing = TypeVar("Summing", bound=Callable[..., Any])
@@ -38,7 +28,7 @@ def one_hot(codes: Ints, size: int, sparse: bool = False) -> Matrix:
     if not sparse:
         return (codes == np.arange(size)[:, None]).astype(float).T
     rows = np.flatnonzero(codes >= 0)
-    return csr((np.ones(len(rows)), (rows, codes[rows])), shape=(len(codes), size))
+    return arrays.csr((np.ones(len(rows)), (rows, codes[rows])), shape=(len(codes), size))
 
 
 def count_values(X: Ints, sizes: list[int], y: Ints, groups: int, weights: Weights) -> list[Array]:
@@ -72,10 +62,10 @@ def sums_by_group(X: Matrix, y: Ints, groups: int, weights: Weights = None) -> F
         places = np.repeat(y[rows].astype(np.int32) * d, lengths) + part.indices
         values = part.data if weights is None else part.data * weights[rows].repeat(lengths)
         spans = np.array([0, len(places)], places.dtype)
-        long_row = csr_view(values.astype(float, copy=False), places, spans, groups * d)
+        long_row = arrays.csr_view(values.astype(float, copy=False), places, spans, groups * d)
         return np.asarray(long_row.toarray().reshape(groups, d))
 
-    return np.asarray(sum(over_blocks(block, len(y), row_width(X), cells)), float)
+    return np.asarray(sum(over_blocks(block, len(y), arrays.row_width(X), cells)), float)
 
 
 def _members(y: Ints, groups: int, weights: Weights, rows: slice) -> Matrix:
@@ -146,7 +136,7 @@ def sums_over_rows(function: Summing) -> Summing:
         def block(rows: slice) -> Any:
             return function(parameters, row_range(X, rows), *(other[rows] for other in others))
 
-        width = row_width(X) + parameters.size // parameters.shape[-1]
+        width = arrays.row_width(X) + parameters.size // parameters.shape[-1]
         sums = over_blocks(block, X.shape[0], width, 4 * max(BLOCK_CELLS, parameters.size))
         return tuple(map(sum, zip(*sums, strict=True))) if type(sums[0]) is tuple else sum(sums)
 

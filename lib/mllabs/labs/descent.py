@@ -64,39 +64,25 @@ def run(arguments: list[str], options: Options) -> Result:
     check_argument_count(arguments, 0)
     looped, vectorized = step_seconds(5, STEP_SIZE, options.seed)
     verdict = "agree" if steps_agree(20, 100, options.seed) else "DIFFER"
-    steps = (
-        f"The looped and vectorized steps {verdict} on 20 random vectors.\n"
-        f"On {STEP_SIZE} weights the loop takes {looped * 1e3:.2f} ms and the vectorized step "
-        f"{vectorized * 1e3:.3f} ms: {looped / vectorized:.0f} times faster."
-    )
+    steps = f"The looped and vectorized steps {verdict} on 20 random vectors.\n"
+    steps += f"On {STEP_SIZE} weights the loop takes {looped * 1e3:.2f} ms and the vectorized step "
+    steps += f"{vectorized * 1e3:.3f} ms: {looped / vectorized:.0f} times faster."
     x = np.linspace(*INTERVAL, 10)
     derivatives = {"x": x, "manual": df_manual(x), "autograd": df_autograd(x)}
-    rows = [
-        [f"{at:g}", f"{a:.12g}", f"{b:.12g}"]
-        for at, a, b in zip(*derivatives.values(), strict=True)
-    ]
+    rows = [[f"{value:.12g}" for value in row] for row in zip(*derivatives.values(), strict=True)]
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", Note)  # the table says which runs converge
         gradient, start = grad(diy_function), np.array([START])
-        paths = {
-            rate: descend(gradient, start, rate, TOLERANCE, MAX_STEPS) for rate in LEARNING_RATES
-        }
+        paths = {a: descend(gradient, start, a, TOLERANCE, MAX_STEPS) for a in LEARNING_RATES}
     runs = [_outcome(rate, path) for rate, path in paths.items()]
-    trace = [
-        [f"{rate:g}", step, float(w[0])]
-        for rate, path in paths.items()
-        for step, w in enumerate(path)
-    ]
+    trace = [[f"{a:g}", n, float(w[0])] for a, path in paths.items() for n, w in enumerate(path)]
+    header = ["learning rate", "steps", "converged", "w", "f(w)"]
+    outcomes = table(header, (list(run.values()) for run in runs), 0)
     text = paragraphs(
         table(["learning rate", "step", "w"], trace) if options.trace else "",
         steps,
         table(["x", "df_manual", "df_autograd"], rows, 0),
-        f"Descent on log cosh w + cos 3w from w = {START}:\n"
-        + table(
-            ["learning rate", "steps", "converged", "w", "f(w)"],
-            (list(r.values()) for r in runs),
-            0,
-        ),
+        f"Descent on log cosh w + cos 3w from w = {START}:\n{outcomes}",
     )
     folder = Path("output", "descent")
     animation = {
@@ -108,10 +94,6 @@ def run(arguments: list[str], options: Options) -> Result:
 
 
 def _outcome(rate: float, path: Floats) -> dict[str, object]:
-    return {
-        "learning_rate": rate,
-        "steps": len(path) - 1,
-        "converged": bool(np.linalg.norm(path[-1] - path[-2]) < TOLERANCE),
-        "w": float(path[-1, 0]),
-        "f": float(diy_function(path[-1])),
-    }
+    converged = bool(np.linalg.norm(path[-1] - path[-2]) < TOLERANCE)
+    end = {"w": float(path[-1, 0]), "f": float(diy_function(path[-1]))}
+    return {"learning_rate": rate, "steps": len(path) - 1, "converged": converged, **end}

@@ -7,7 +7,7 @@ from typing import Any
 from mllabs.labs.lab import Options, Result
 from mllabs.support.command import run_command
 from mllabs.support.errors import UsageError, note, quoted
-from mllabs.support.optional import advice
+from mllabs.support.lazy import advice
 from mllabs.support.writing import write_files
 
 LABS = "NB", "LR", "spam", "knn", "news", "kmeans", "gmm", "sms", "softmax", "descent"
@@ -30,11 +30,8 @@ def main(name: str, arguments: Sequence[str], options: Options | None = None) ->
 
 def run_lab(name: str, arguments: Sequence[str], options: Options) -> None:
     result: Result = lab_module(name).run(list(arguments), options)
-    files = dict(result.files)
-    for path, draw in {
-        **result.pictures,
-        **(result.extra_pictures if options.plot else {}),
-    }.items():
+    files, extras = dict(result.files), result.extra_pictures if options.plot else {}
+    for path, draw in {**result.pictures, **extras}.items():
         try:
             files[path] = draw()
         except ImportError as error:

@@ -47,19 +47,19 @@ def course_fit(X: Floats, k: int, seed: int) -> GaussianMixture:
 
 def answer(fits: Sequence[tuple[Floats, Floats]]) -> dict[str, Any]:
     """What gmm.json holds, given each seed's means and covariances."""
-    return {
-        "mu": {str(seed): means for seed, (means, _) in enumerate(fits)},
-        "cov": {str(seed): cov.reshape(len(cov), -1) for seed, (_, cov) in enumerate(fits)},
-    }
+    means = {str(seed): mu for seed, (mu, _) in enumerate(fits)}
+    covariances = {str(seed): cov.reshape(len(cov), -1) for seed, (_, cov) in enumerate(fits)}
+    return {"mu": means, "cov": covariances}
 
 
 def run(arguments: list[str], options: Options) -> Result:
     X = load(arguments, options)
     fits = [course_fit(X, COMPONENTS, seed).learned for seed in SEEDS]
-    rows = [
-        [seed, fit.log_likelihood, " ".join(f"{w:.3f}" for w in fit.weights)]
-        for seed, fit in enumerate(fits)
-    ]
+    rows, panels = [], []
+    for seed, fit in enumerate(fits):
+        rows.append([seed, fit.log_likelihood, " ".join(f"{w:.3f}" for w in fit.weights)])
+        title = f"seed {seed}: log-likelihood {fit.log_likelihood:.3f}"
+        panels.append(ClusterPanel(title, X, fit.labels, fit.means, fit.covariances))
     text = table(["seed", "mean log-likelihood", "weights"], rows)
     if options.trace:
         starts = [course_start(seed, COMPONENTS, X.shape[1]) for seed in SEEDS]
@@ -70,12 +70,6 @@ def run(arguments: list[str], options: Options) -> Result:
         ]
         parts = [f"{when} {what}" for when in ("first", "last") for what in ("mean", "covariance")]
         text = paragraphs(table(["seed", "component", *parts], steps, -1), text)
-    titles = [
-        f"seed {seed}: log-likelihood {log_likelihood:.3f}" for seed, log_likelihood, _ in rows
-    ]
-    panels = [
-        ClusterPanel(t, X, fit.labels, *fit[1:3]) for t, fit in zip(titles, fits, strict=True)
-    ]
     content = answer([(fit.means, fit.covariances) for fit in fits])
     draw = partial(cluster_plot, panels, "Gaussian mixtures")
     picture = Path("output", "gmm", "ellipses.png")

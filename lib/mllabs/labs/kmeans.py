@@ -1,9 +1,9 @@
 """k-means from the homework's prescribed starts."""
 
-import random
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from random import Random
 from typing import Any
 
 from mllabs.estimators.clusterer import check_enough_points
@@ -22,14 +22,13 @@ USAGE = """\
 Usage: python3 run_kmeans.py [dataset ...]
   dataset - reads hw4_<dataset>.json in the input/ folder; the default is blob circle"""
 
+Runs = dict[str, tuple[Floats, int]]  # the points and K of each, by its key in kmeans.json
 CLUSTER_COUNTS = 2, 3, 5
 COURSE_SEED = 100
 
 
 def load_points(names: list[str], options: Options, clusters: int) -> dict[str, Floats]:
-    paths = {
-        name: input_file(options.input, f"hw4_{dataset_name(name)}", ".json") for name in names
-    }
+    paths = {n: input_file(options.input, f"hw4_{dataset_name(n)}", ".json") for n in names}
     note_stand_ins(*paths.values())
     datasets = {name: read_points(path) for name, path in paths.items()}
     for name, X in datasets.items():
@@ -40,21 +39,18 @@ def load_points(names: list[str], options: Options, clusters: int) -> dict[str, 
     return datasets
 
 
-def load(arguments: list[str], options: Options) -> dict[str, tuple[Floats, int]]:
-    """The points and K of each run, by its key in kmeans.json."""
+def load(arguments: list[str], options: Options) -> Runs:
     datasets = load_points(arguments or ["blob", "circle"], options, max(CLUSTER_COUNTS))
     return {f"{name}_K={k}": (X, k) for name, X in datasets.items() for k in CLUSTER_COUNTS}
 
 
-def course_start(X: Floats, k: int, samples: int = 2) -> Floats:
+def course_start(X: Floats, k: int, samples: int = 2, rng: Random | None = None) -> Floats:
     """The course's template samples K points twice, and starts from the second sample."""
-    rng = random.Random(COURSE_SEED)
+    rng = rng or Random(COURSE_SEED)
     return X[[rng.sample(range(len(X)), k) for _ in range(samples)][-1]]
 
 
-def answer(
-    runs: dict[str, tuple[Floats, int]], cluster: Callable[[str], tuple[Floats, Ints]]
-) -> dict[str, Any]:
+def answer(runs: Runs, cluster: Callable[[str], tuple[Floats, Ints]]) -> dict[str, Any]:
     """What kmeans.json holds, given each run's centres and assignments."""
     centers, members = {}, {}
     for key, (X, k) in runs.items():
@@ -68,9 +64,7 @@ def run(arguments: list[str], options: Options) -> Result:
     starts = {key: course_start(X, k) for key, (X, k) in runs.items()}
     fits = {key: KMeans(k, start=starts[key]).fit(X).learned for key, (X, k) in runs.items()}
     content = answer(runs, lambda key: (fits[key].centers, fits[key].labels))
-    sizes = {
-        key: " ".join(str(len(p)) for p in c.values()) for key, c in content["clusters"].items()
-    }
+    sizes = {k: " ".join(str(len(p)) for p in c.values()) for k, c in content["clusters"].items()}
     rows = [[key, fit.iterations, fit.distortion, sizes[key]] for key, fit in fits.items()]
     text = table(["run", "iterations", "distortion J", "cluster sizes"], rows)
     if options.trace:

@@ -1,5 +1,6 @@
 """The nearest-neighbour rule on a .mat file, and its learning curve."""
 
+from functools import partial
 from pathlib import Path
 
 from mllabs.estimators.neighbors import NearestNeighbors
@@ -37,32 +38,20 @@ def run(arguments: list[str], options: Options) -> Result:
     model = task.trained(lab_model())
     path = Path("output", "knn", f"{task.name}.labels")
     trace = _trace(model, task) if options.trace else ""
-    result = classification_result(
-        task, model.predictAll(task.test.X), path, "Nearest neighbour", trace
-    )
+    predicted = model.predictAll(task.test.X)
+    result = classification_result(task, predicted, path, "Nearest neighbour", trace)
     if not sizes:
         return result
 
     errors = learning_curve(model, task.training, task.test, sizes, options.seed)
-    curve = {
-        "sizes": sizes,
-        "mean": errors.mean(axis=1),
-        "std": errors.std(axis=1),
-        "errors": errors,
-    }
-    rows = zip(sizes, errors.mean(axis=1).tolist(), errors.std(axis=1).tolist(), strict=True)
-
-    def draw() -> bytes:
-        title = f"Learning curve of the nearest neighbour on {task.name}"
-        return classifier_plots.learning_curve_plot(sizes, errors, title)
-
-    return result._replace(
-        text=paragraphs(
-            result.text, table(["n", "mean test error", "standard deviation"], rows, 0)
-        ),
-        files={**result.files, path.with_name(f"{task.name}_curve.json"): json_bytes(curve, 2)},
-        pictures={path.with_name(f"{task.name}_curve.png"): draw},
-    )
+    means, deviations = errors.mean(axis=1).tolist(), errors.std(axis=1).tolist()
+    curve = {"sizes": sizes, "mean": means, "std": deviations, "errors": errors}
+    rows = zip(sizes, means, deviations, strict=True)
+    text = paragraphs(result.text, table(["n", "mean test error", "standard deviation"], rows, 0))
+    title = f"Learning curve of the nearest neighbour on {task.name}"
+    result.files[path.with_name(f"{task.name}_curve.json")] = json_bytes(curve, 2)
+    draw = partial(classifier_plots.learning_curve_plot, sizes, errors, title)
+    return result._replace(text=text, pictures={path.with_name(f"{task.name}_curve.png"): draw})
 
 
 def _trace(model: NearestNeighbors, task: Task) -> str:

@@ -19,6 +19,6 @@ class Result(NamedTuple):
     """A lab writes nothing itself, so that the grader can run it too."""
 
     text: str
-    files: Mapping[Path, bytes]
+    files: dict[Path, bytes]
     pictures: Mapping[Path, Picture] = {}  # those that the handout requires
     extra_pictures: Mapping[Path, Picture] = {}  # those that --plot adds

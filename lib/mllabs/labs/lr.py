@@ -1,5 +1,6 @@
 """Logistic regression by per-example SGD on a pair of CSV or ARFF files."""
 
+from functools import partial
 from pathlib import Path
 
 from mllabs.estimators.linear import LogisticRegression
@@ -7,7 +8,8 @@ from mllabs.labs.arguments import check_argument_count, dataset_name, positive_n
 from mllabs.labs.lab import Options, Result
 from mllabs.labs.task import Task, classification_result, table_task
 from mllabs.reports import classifier_plots
-from mllabs.reports.traces import logistic_trace
+from mllabs.reports.console import paragraphs
+from mllabs.reports.traces import cost_trace, weight_trace
 
 USAGE = """\
 Usage: python3 run_LR.py dataset alpha
@@ -26,17 +28,15 @@ def load(arguments: list[str], options: Options) -> tuple[Task, LogisticRegressi
 def run(arguments: list[str], options: Options) -> Result:
     task, model = load(arguments, options)
     predicted = task.trained(model).predictAll(task.test.X)
-    trace = logistic_trace(model, task.classes) if options.trace else ""
+    trace = ""
+    if options.trace:
+        names = model.encoder_.feature_names(), task.spelled(model.classes_)
+        trace = paragraphs(cost_trace(model.costs_), weight_trace(model.theta_, *names))
     path = Path("outputLR", f"{task.name}.labels")
     result = classification_result(task, predicted, path, "Logistic regression", trace, indent=1)
 
-    def draw() -> bytes:
-        X, y, title = (
-            task.training.X,
-            task.training.labels.codes,
-            f"Logistic regression on {task.name}",
-        )
-        return classifier_plots.pca_plot(model, X, y, task.classes, title)
+    X, y, title = task.training.X, task.training.labels.codes, f"Logistic regression on {task.name}"
+    draw = partial(classifier_plots.pca_plot, model, X, y, task.classes, title)
 
     pca = path.with_name(f"{task.name}_pca.png")
     return result._replace(extra_pictures={**result.extra_pictures, pca: draw})

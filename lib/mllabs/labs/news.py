@@ -57,10 +57,8 @@ def run(arguments: list[str], options: Options) -> Result:
     model = task.trained(BernoulliNaiveBayes())
     predicted, path = model.predictAll(task.test.X), Path("output", "news", f"{task.name}.labels")
     result = classification_result(task, predicted, path, "Bernoulli Naive Bayes")
-    errors = (
-        f"Training error: {_error(model.predictAll(task.training.X), task.training):.5f}\n"
-        f"Test error: {_error(predicted, task.test):.5f}"
-    )
+    training_error = _error(model.predictAll(task.training.X), task.training)
+    errors = f"Training error: {training_error:.5f}\nTest error: {_error(predicted, task.test):.5f}"
     trace = prior_trace(model, task.classes) if options.trace else ""
     text = paragraphs(trace, errors, result.text, _group_names(arguments, task, options))
     if len(arguments) == 1:
@@ -72,15 +70,11 @@ def run(arguments: list[str], options: Options) -> Result:
     for title, sign in ("largest", -1), ("smallest", 1):
         # Weights that are equal on paper are listed in vocabulary order.
         top = np.argsort(sign * weights.round(10), kind="stable")[:LISTED_WORDS].tolist()
-        lists.append(
-            table([f"{len(top)} {title} weights", "alpha_j"], ([words[j], weights[j]] for j in top))
-        )
-    affine = {
-        path.with_name(f"{task.name}_weights.json"): json_bytes({"alpha_0": bias, "alpha": weights})
-    }
-    return result._replace(
-        text=paragraphs(text, f"alpha_0: {bias:.4f}", *lists), files={**result.files, **affine}
-    )
+        header = [f"{len(top)} {title} weights", "alpha_j"]
+        lists.append(table(header, ([words[j], weights[j]] for j in top)))
+    affine = {"alpha_0": bias, "alpha": weights}
+    result.files[path.with_name(f"{task.name}_weights.json")] = json_bytes(affine)
+    return result._replace(text=paragraphs(text, f"alpha_0: {bias:.4f}", *lists))
 
 
 def _error(predicted: Ints, examples: Examples) -> float:

@@ -1,29 +1,25 @@
 """The Naive Bayes assignment on labelled messages, from the summary to the ROC curve."""
 
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from mllabs.evaluation import metrics
 from mllabs.evaluation import text_selection as selection
-from mllabs.evaluation.metrics import (
-    accuracy,
-    area_under_roc,
-    confusion_matrix,
-    precision_recall_f1,
-)
 from mllabs.evaluation.splits import stratified_folds, stratified_split
 from mllabs.evaluation.summary import STATISTICS, summarize
-from mllabs.evaluation.validation import Predictions, predictions
+from mllabs.evaluation.text_selection import Setting
+from mllabs.evaluation.validation import Predictions
 from mllabs.features.normalizing import STOP_WORDS
 from mllabs.features.tokens import Bag, bag_of_words
 from mllabs.kernels.sums import sums_by_group
 from mllabs.labs.arguments import check_argument_count, dataset_name, input_file
 from mllabs.labs.lab import Options, Picture, Result
 from mllabs.parsers.messages import Messages, read_messages
-from mllabs.reports import classifier_plots, data_plots
+from mllabs.reports.classifier_plots import confusion_plot, roc_plot
 from mllabs.reports.console import classification_report, paragraphs, table
+from mllabs.reports.data_plots import class_bar_plot, word_cloud_plot
 from mllabs.reports.files import json_bytes, labels_bytes
 from mllabs.support.arrays import Ints
 
@@ -43,19 +39,14 @@ def run(arguments: list[str], options: Options) -> Result:
     y, bag = messages.labels, bag_of_words(messages.texts)
     variants = selection.text_variants(bag)
     training, test = split = stratified_split(y, TEST_SHARE, options.seed)
-    folds = [
-        (training[a], training[b]) for a, b in stratified_folds(y[training], FOLDS, options.seed)
-    ]
-    scores = selection.fold_f1_scores(variants, y, folds)
+    folds = stratified_folds(y[training], FOLDS, options.seed)
+    scores = selection.fold_f1_scores(variants, y, [(training[a], training[b]) for a, b in folds])
     best = selection.best_setting(scores)
 
     # The handout wants the best of each model on the test rows. The overall best comes first.
-    finalists = dict.fromkeys(
-        [best, *(selection.best_setting(scores, m) for m in selection.MODELS)]
-    )
-    outcomes = {
-        s: predictions(*selection.trained_with(s, variants, y, split), 2) for s in finalists
-    }
+    of_each_model = (selection.best_setting(scores, model) for model in selection.MODELS)
+    finalists = dict.fromkeys([best, *of_each_model])
+    outcomes = {s: selection.predicted_with(s, variants, y, split) for s in finalists}
     measures = {setting: _measures(y[test], outcome) for setting, outcome in outcomes.items()}
     shown = list(scores) if options.trace else _best_of_each_variant(scores)
     text = paragraphs(
@@ -75,91 +66,61 @@ def run(arguments: list[str], options: Options) -> Result:
     def path(ending: str) -> Path:
         return Path("output", "sms", name + ending)
 
+    classes, sizes, chosen = messages.classes, np.bincount(y).tolist(), outcomes[best]
+    roc = y[test], chosen.probabilities, {1: classes[1]}, f"ROC curve on the test rows of {name}"
     plots: dict[Path, Picture] = {
-        path("_classes.png"): lambda: data_plots.class_bar_plot(
-            messages.classes, np.bincount(y).tolist(), f"Classes of {name}"
-        ),
-        path("_cloud_negative.png"): partial(_cloud, messages, bag, 0),
-        path("_cloud_positive.png"): partial(_cloud, messages, bag, 1),
-        path("_roc.png"): lambda: classifier_plots.roc_plot(
-            y[test],
-            outcomes[best].probabilities,
-            {1: messages.classes[1]},
-            f"ROC curve on the test rows of {name}",
-        ),
+        path("_classes.png"): lambda: class_bar_plot(classes, sizes, f"Classes of {name}"),
+        path("_cloud_negative.png"): lambda: _cloud(messages, bag, 0),
+        path("_cloud_positive.png"): lambda: _cloud(messages, bag, 1),
+        path("_roc.png"): lambda: roc_plot(*roc),
     }
-    confusion = {
-        path("_confusion.png"): lambda: classifier_plots.confusion_plot(
-            measures[best]["confusion"], messages.classes[::-1], f"Naive Bayes on {name}"
-        )
-    }
-    labels = labels_bytes(messages.classes[code] for code in outcomes[best].labels)
-    return Result(
-        text, {path(".labels"): labels, path(".json"): json_bytes(record, 1)}, plots, confusion
-    )
+    confusion = measures[best]["confusion"], classes[::-1], f"Naive Bayes on {name}"
+    labels = labels_bytes(classes[code] for code in chosen.labels)
+    files = {path(".labels"): labels, path(".json"): json_bytes(record, 1)}
+    return Result(text, files, plots, {path("_confusion.png"): lambda: confusion_plot(*confusion)})
 
 
 def _measures(actual: Ints, outcome: Predictions) -> dict[str, Any]:
-    confusion = confusion_matrix(1 - actual, 1 - outcome.labels, 2)  # spam first
-    scores = {
-        name: float(values[0]) for name, values in precision_recall_f1(confusion)._asdict().items()
-    }
-    area = area_under_roc(actual == 1, outcome.probabilities[:, 1])
-    return scores | {"accuracy": accuracy(confusion), "auc": area, "confusion": confusion}
+    confusion = metrics.confusion_matrix(1 - actual, 1 - outcome.labels, 2)  # spam first
+    by_class = metrics.precision_recall_f1(confusion)._asdict()
+    scores = {name: float(values[0]) for name, values in by_class.items()}
+    area = metrics.area_under_roc(actual == 1, outcome.probabilities[:, 1])
+    return scores | {"accuracy": metrics.accuracy(confusion), "auc": area, "confusion": confusion}
 
 
-def _test_report(
-    setting: selection.Setting, chosen: bool, measures: dict[str, Any], classes: list[str]
-) -> str:
+def _test_report(setting: Setting, chosen: bool, measures: Any, classes: list[str]) -> str:
     normalization, stop_words, model, alpha = _spelled(setting)
     heading = f"{'Chosen' if chosen else 'Best of the other kind'}: {model}, alpha {alpha}"
+    heading += f", normalization {normalization}, stop words {stop_words}. On the test rows:\n"
     figures = [[measures[name] for name in ("precision", "recall", "f1", "auc")]]
-    return paragraphs(
-        f"{heading}, normalization {normalization}, stop words {stop_words}. On the test rows:\n"
-        + table(["Precision", "Recall", "F1", "AUC"], figures, 0),
-        classification_report(measures["confusion"], classes),
-    )
+    scores = table(["Precision", "Recall", "F1", "AUC"], figures, 0)
+    return paragraphs(heading + scores, classification_report(measures["confusion"], classes))
 
 
-def _spelled(setting: selection.Setting) -> list[str]:
+def _spelled(setting: Setting) -> list[str]:
     stop_words = "kept" if setting.keep_stop_words else "removed"
     return [setting.normalization, stop_words, setting.model, f"{setting.alpha:g}"]
 
 
-def _best_of_each_variant(scores: dict[selection.Setting, list[float]]) -> list[selection.Setting]:
+def _best_of_each_variant(scores: dict[Setting, list[float]]) -> list[Setting]:
     variants = dict.fromkeys(setting[:2] for setting in scores)
-    return [
-        selection.best_setting({s: f1 for s, f1 in scores.items() if s[:2] == v}) for v in variants
-    ]
+    groups = ({s: f1 for s, f1 in scores.items() if s[:2] == variant} for variant in variants)
+    return list(map(selection.best_setting, groups))
 
 
 def _summary(messages: Messages, bag: Bag) -> str:
-    sizes = {
-        "characters": np.array([len(t) for t in messages.texts], float),
-        "tokens": bag.counts.sum(axis=1),
-    }
+    lengths, y = np.array([len(text) for text in messages.texts], float), messages.labels
     rows = [
-        [
-            f"{name}, {measure}",
-            *(f"{v:.1f}" for v in summarize(values[messages.labels == code]).values()),
-        ]
-        for measure, values in sizes.items()
+        [f"{name}, {measure}", *(f"{v:.1f}" for v in summarize(values[y == code]).values())]
+        for measure, values in (("characters", lengths), ("tokens", bag.counts.sum(axis=1)))
         for code, name in enumerate(messages.classes)
     ]
-    counts = ", ".join(
-        f"{n} {name}"
-        for n, name in zip(np.bincount(messages.labels), messages.classes, strict=True)
-    )
-    return paragraphs(
-        f"{len(messages.texts)} messages: {counts}", table(["per message", *STATISTICS], rows)
-    )
+    counts = ", ".join(f"{np.sum(y == code)} {name}" for code, name in enumerate(messages.classes))
+    return paragraphs(f"{len(y)} messages: {counts}", table(["per message", *STATISTICS], rows))
 
 
 def _cloud(messages: Messages, bag: Bag, code: int) -> bytes:
     totals = sums_by_group(bag.counts, messages.labels, 2)[code].tolist()
-    counts = {
-        word: count
-        for word, count in zip(bag.words, totals, strict=True)
-        if count and word.isalpha() and len(word) > 1 and word not in STOP_WORDS
-    }
-    return data_plots.word_cloud_plot(counts, f"Words of class {messages.classes[code]}")
+    words = zip(bag.words, totals, strict=True)
+    counts = {w: n for w, n in words if n and w.isalpha() and len(w) > 1 and w not in STOP_WORDS}
+    return word_cloud_plot(counts, f"Words of class {messages.classes[code]}")

@@ -17,8 +17,9 @@ from mllabs.labs.arguments import check_argument_count, dataset_name, input_file
 from mllabs.labs.lab import Options, Result
 from mllabs.labs.task import Task, classification_result
 from mllabs.parsers.formats import read_table
-from mllabs.reports import classifier_plots, data_plots
+from mllabs.reports.classifier_plots import early_stopping_plot
 from mllabs.reports.console import classification_report, paragraphs, table
+from mllabs.reports.data_plots import pair_plot
 from mllabs.reports.files import json_bytes
 from mllabs.reports.traces import cost_trace, weight_trace
 from mllabs.support.errors import Note
@@ -31,6 +32,7 @@ Usage: python3 run_softmax.py dataset
 
 TEST_SHARE = 0.2
 FOLDS = 5
+EARLY_TITLE = "Stochastic descent with early stopping"
 
 
 def run(arguments: list[str], options: Options) -> Result:
@@ -40,11 +42,8 @@ def run(arguments: list[str], options: Options) -> Result:
     training_rows, test_rows = stratified_split(examples.labels.codes, TEST_SHARE, options.seed)
     task = Task(name, examples.take(training_rows), examples.take(test_rows))
     numeric = examples.X.with_columns([c for c in examples.X.columns if c.kind == "numeric"])
-    record: dict[str, Any] = {
-        "classes": task.classes,
-        "training_rows": training_rows,
-        "test_rows": test_rows,
-    }
+    record: dict[str, Any] = {"classes": task.classes}
+    record.update(training_rows=training_rows, test_rows=test_rows)
 
     models = {}
     for kind in "batch", "stochastic":
@@ -54,53 +53,27 @@ def run(arguments: list[str], options: Options) -> Result:
     best = max(models, key=lambda kind: record[kind]["cross_validated"])
     # At the grid's learning rates, batch descent is still improving when its epochs run out.
     models["early_stopping"] = replace(models["stochastic"], tolerance=None, early_stopping=True)
-    reports = [
-        _test(kind, model, task, record.setdefault(kind, {}), options)
-        for kind, model in models.items()
-    ]
+    reports = [_test(k, m, task, record.setdefault(k, {}), options) for k, m in models.items()]
 
     path = Path("output", "softmax", f"{name}.labels")
-    result = classification_result(
-        task, models[best].predictAll(task.test.X), path, "Softmax regression"
-    )
-    plots = {
-        path.with_name(f"{name}_early_stopping.png"): lambda: classifier_plots.early_stopping_plot(
-            models["early_stopping"].learned
-        )
-    }
-    summary = ""
+    predicted, stopped = models[best].predictAll(task.test.X), models["early_stopping"].learned
+    result = classification_result(task, predicted, path, "Softmax regression")
+    result.files[path.with_name(f"{name}.json")] = json_bytes(record | {"chosen": best}, 1)
+    plots = {path.with_name(f"{name}_early_stopping.png"): lambda: early_stopping_plot(stopped)}
     if numeric.columns:
-        X, y = numeric.numbers(numeric.columns), examples.labels.codes
-        rows = [
-            [column, *(summarize(X[:, j]).get(s) for s in STATISTICS)]
-            for j, column in enumerate(numeric.names)
-        ]
-        summary = paragraphs(
-            table(["feature", *STATISTICS], rows), _redundancy(numeric[training_rows])
-        )
-        plots[path.with_name(f"{name}_pairs.png")] = lambda: data_plots.pair_plot(
-            X, numeric.names, y, task.classes, f"Pairs of features in {name}"
-        )
-    return result._replace(
-        text=paragraphs(
-            summary, *reports, f"The labels file is from {best} descent, by cross-validation."
-        ),
-        files={
-            **result.files,
-            path.with_name(f"{name}.json"): json_bytes(record | {"chosen": best}, 1),
-        },
-        pictures=plots,
-    )
+        X, names = numeric.numbers(numeric.columns), numeric.names
+        rows = [[n, *map(summarize(X[:, j]).get, STATISTICS)] for j, n in enumerate(names)]
+        reports[:0] = table(["feature", *STATISTICS], rows), _redundancy(numeric[training_rows])
+        pairs = X, names, examples.labels.codes, task.classes, f"Pairs of features in {name}"
+        plots[path.with_name(f"{name}_pairs.png")] = lambda: pair_plot(*pairs)
+    text = paragraphs(*reports, f"The labels file is from {best} descent, by cross-validation.")
+    return result._replace(text=text, pictures=plots)
 
 
-def _search(
-    base: SoftmaxRegression, task: Task, seed: int
-) -> tuple[SoftmaxRegression, list[dict[str, Any]]]:
+def _search(base: SoftmaxRegression, task: Task, seed: int) -> tuple[SoftmaxRegression, list[Any]]:
     """The first setting with the highest mean accuracy, and every setting's result."""
-    grid = handout_grid(base)
-    folds = grid_accuracies(
-        grid, task.training, stratified_folds(task.training.labels.codes, FOLDS, seed)
-    )
+    grid, splits = handout_grid(base), stratified_folds(task.training.labels.codes, FOLDS, seed)
+    folds = grid_accuracies(grid, task.training, splits)
     means = folds.mean(axis=1).round(12)
     results = [
         _settings(setting) | {"accuracy": mean, "fold_accuracy": each}
@@ -111,43 +84,26 @@ def _search(
 
 def _settings(model: SoftmaxRegression) -> dict[str, Any]:
     """Under the handout's names."""
-    return {
-        "lambd": model.strength,
-        "tol": model.tolerance,
-        "learning_rate": model.learning_rate,
-        "regularizer": model.penalty,
-    }
+    values = model.strength, model.tolerance, model.learning_rate, model.penalty
+    return dict(zip(("lambd", "tol", "learning_rate", "regularizer"), values, strict=True))
 
 
-def _test(
-    kind: str, model: SoftmaxRegression, task: Task, record: dict[str, Any], options: Options
-) -> str:
+def _test(kind: str, model: SoftmaxRegression, task: Task, record: Any, options: Options) -> str:
     """Train the model, add its results to the record, and report them."""
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "descent did not converge", Note)  # the report says it
         predicted = task.trained(model).predictAll(task.test.X)
     confusion = confusion_matrix(task.test.labels.codes, predicted, len(task.classes))
-    epochs = len(model.costs_) - 1
-    record.update(
-        best=_settings(model), epochs=epochs, accuracy=accuracy(confusion), confusion=confusion
-    )
-    title = {"early_stopping": "Stochastic descent with early stopping"}.get(
-        kind, f"{kind.title()} descent"
-    )
-    lines = [
-        f"{title}: " + ", ".join(f"{name} {value}" for name, value in _settings(model).items())
-    ]
+    epochs, settings = len(model.costs_) - 1, _settings(model)
+    record.update(best=settings, epochs=epochs, accuracy=accuracy(confusion), confusion=confusion)
+    title = EARLY_TITLE if model.early_stopping else f"{kind.title()} descent"
+    lines = [f"{title}: " + ", ".join(f"{name} {value}" for name, value in settings.items())]
     if "settings" in record:
         tried, score = len(record["settings"]), record["cross_validated"]
         lines.append(f"Best of {tried} settings, with cross-validated accuracy {score:.4f}")
-    ending = (
-        f"Stopped after {epochs} epochs"
-        if epochs < model.epochs
-        else f"Did not converge within {epochs} epochs"
-    )
-    lines.append(
-        f"{ending}, keeping epoch {model.learned.best_epoch}" if model.early_stopping else ending
-    )
+    ending = "Stopped after" if epochs < model.epochs else "Did not converge within"
+    keeping = f", keeping epoch {model.learned.best_epoch}" * model.early_stopping
+    lines.append(f"{ending} {epochs} epochs{keeping}")
     trace = ""
     if options.trace:
         weights = weight_trace(model.theta_, model.encoder_.feature_names(), task.classes)
@@ -159,8 +115,5 @@ def _redundancy(numeric: Table) -> str:
     pairs = redundant_pairs(VectorEncoder(scale=True).fit_transform(numeric))
     heading = f"Redundant features (|correlation| of {REDUNDANT_CORRELATION} or more in training):"
     rows = [[numeric.names[i], numeric.names[j], r] for i, j, r in pairs]
-    return (
-        f"{heading}\n{table(['feature', 'nearly repeats', 'correlation'], rows, 2)}"
-        if rows
-        else f"{heading} none"
-    )
+    listed = table(["feature", "nearly repeats", "correlation"], rows, 2)
+    return f"{heading}\n{listed}" if rows else f"{heading} none"

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from mllabs.estimators.naive_bayes import MultinomialNaiveBayes
@@ -10,7 +11,7 @@ from mllabs.labs.arguments import dataset_and_rest, input_file, positive_number
 from mllabs.labs.lab import Options, Result
 from mllabs.models.multinomial import log_probabilities
 from mllabs.parsers import enron
-from mllabs.reports import classifier_plots
+from mllabs.reports.classifier_plots import confusion_plot
 from mllabs.reports.console import classification_report, paragraphs, table
 from mllabs.reports.files import json_bytes
 from mllabs.reports.traces import prior_trace, score_trace
@@ -55,28 +56,17 @@ def run(arguments: list[str], options: Options) -> Result:
     splits, smoothings = load(arguments, options)
     model = counted(splits[0])
     results = [confusions(model.with_smoothing(alpha).predictAll, splits) for alpha in smoothings]
-    rows = [
-        [f"{a:g}", *map(percent, result)] for a, result in zip(smoothings, results, strict=True)
-    ]
+    rows = [[f"{a:g}", *map(percent, r)] for a, r in zip(smoothings, results, strict=True)]
     best = max(range(len(results)), key=lambda position: accuracy(results[position][1]))
-    chosen = (
-        f"Test set, with alpha {smoothings[best]:g}, the best on validation"
-        if arguments[1:]
-        else "Test set"
-    )
+    chosen = f", with alpha {smoothings[best]:g}, the best on validation" if arguments[1:] else ""
     confusion, path = results[best][2], Path("nb2.json" if arguments[1:] else "nb1.json")
+    model, folder = model.with_smoothing(smoothings[best]), options.input / arguments[0]
     text = paragraphs(
-        _trace(model.with_smoothing(smoothings[best]), options.input / arguments[0], splits[2])
-        if options.trace
-        else "",
+        _trace(model, folder, splits[2]) if options.trace else "",
         table(["alpha", "train %", "validation %", "test %"], rows),
-        f"{chosen}\n{classification_report(confusion, CLASSES)}",
+        f"Test set{chosen}\n{classification_report(confusion, CLASSES)}",
     )
-
-    def draw() -> bytes:
-        title = f"Multinomial Naive Bayes on {arguments[0]}"
-        return classifier_plots.confusion_plot(confusion, CLASSES, title)
-
+    draw = partial(confusion_plot, confusion, CLASSES, f"Multinomial Naive Bayes on {arguments[0]}")
     picture = Path("output", "spam", f"{arguments[0]}_{path.stem}_confusion.png")
     percents = [value for row in rows for value in row[1:]]
     return Result(text, {path: json_bytes(percents)}, extra_pictures={picture: draw})

@@ -1,5 +1,6 @@
 """A training file with its test file, and the report that every classification lab makes."""
 
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -9,7 +10,7 @@ from mllabs.labs.arguments import input_file
 from mllabs.labs.lab import Result
 from mllabs.labs.stand_ins import note_stand_ins
 from mllabs.parsers.formats import read_table
-from mllabs.reports import classifier_plots
+from mllabs.reports.classifier_plots import confusion_plot
 from mllabs.reports.console import classification_report, paragraphs
 from mllabs.reports.files import labels_bytes
 from mllabs.support.arrays import Ints
@@ -58,10 +59,8 @@ def _zero_and_one(examples: Examples) -> Examples:
     keys = [match_key(value) for value in examples.labels.values]
     if sorted(keys[:2]) != ["-1.0", "1.0"] or not set(keys[2:]) <= {"0.0"}:
         return examples
-    names = dict(
-        zip(examples.labels.values, ("1" if key == "1.0" else "0" for key in keys), strict=True)
-    )
-    return examples._replace(labels=examples.labels.renamed(names.get))
+    labels = examples.labels.renamed(lambda value: "1" if match_key(value) == "1.0" else "0")
+    return examples._replace(labels=labels)
 
 
 def matrix_task(name: str, folder: Path) -> Task:
@@ -74,23 +73,12 @@ def matrix_task(name: str, folder: Path) -> Task:
 
 
 def classification_result(
-    task: Task,
-    predicted: Ints,
-    labels_path: Path,
-    model_name: str,
-    trace: str = "",
-    indent: int = 0,
+    task: Task, predicted: Ints, path: Path, model_name: str, trace: str = "", indent: int = 0
 ) -> Result:
     confusion = confusion_matrix(task.test.labels.codes, predicted, len(task.classes))
     if unlabelled := len(predicted) - int(confusion.sum()):
         note(f"{unlabelled} of the test rows have no label: they are predicted, but not scored")
-
-    def draw() -> bytes:
-        title = f"{model_name} on {task.name}"
-        return classifier_plots.confusion_plot(confusion, task.classes, title)
-
-    return Result(
-        paragraphs(trace, classification_report(confusion, task.classes, indent)),
-        {labels_path: labels_bytes(task.spelled(predicted))},
-        extra_pictures={labels_path.with_name(f"{labels_path.stem}_confusion.png"): draw},
-    )
+    text = paragraphs(trace, classification_report(confusion, task.classes, indent))
+    draw = partial(confusion_plot, confusion, task.classes, f"{model_name} on {task.name}")
+    picture = {path.with_name(f"{path.stem}_confusion.png"): draw}
+    return Result(text, {path: labels_bytes(task.spelled(predicted))}, extra_pictures=picture)

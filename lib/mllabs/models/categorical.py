@@ -32,19 +32,16 @@ def count(
 def log_prior(N_k: Array, smoothing: float) -> Floats:
     """log p(y = k), of shape (K,)."""
     n, K = N_k.sum(), len(N_k)
-    with np.errstate(divide="ignore"):
-        return np.asarray(
-            np.log(N_k + smoothing) - np.log(n + smoothing * K)
-        )  # (N_k + 1) / (n + K)
+    with np.errstate(divide="ignore"):  # p(y = k) = (N_k + 1) / (n + K)
+        return np.asarray(np.log(N_k + smoothing) - np.log(n + smoothing * K))
 
 
 def log_conditionals(N_kjv: Array, smoothing: float) -> Floats:
     """log p(x_j = v | y = k) for one feature j, of shape (K, |V_j|)."""
     N_kj, V_j = N_kjv.sum(axis=1, keepdims=True), N_kjv.shape[1]  # N_kj leaves out missing cells
     with np.errstate(divide="ignore", invalid="ignore"):
-        logs = np.log(N_kjv + smoothing) - np.log(
-            N_kj + smoothing * V_j
-        )  # (N_kjv + 1) / (N_kj + |V_j|)
+        # p(x_j = v | y = k) = (N_kjv + 1) / (N_kj + |V_j|)
+        logs = np.log(N_kjv + smoothing) - np.log(N_kj + smoothing * V_j)
         # Without smoothing, 0 / 0 is 1 / |V_j|, as it is under any smoothing.
         return np.asarray(np.where(np.isnan(logs), -np.log(V_j), logs.clip(min=LOG_ZERO)))
 
@@ -53,7 +50,4 @@ def scorer(prior: Floats, conditionals: list[Floats]) -> Callable[[Ints], Floats
     """From rows to their (n, K) scores. The prediction is argmax_k score: `decision.best_class`."""
     by_value = Lookup(conditionals)
 
-    def scores(X: Ints) -> Floats:
-        return prior + by_value.sums(X)  # log p(y = k) + Σ_j log p(x_j | y = k)
-
-    return scores
+    return lambda X: prior + by_value.sums(X)  # log p(y = k) + Σ_j log p(x_j | y = k)

@@ -7,6 +7,8 @@ import numpy as np
 from mllabs.support.arrays import Floats
 from mllabs.support.errors import DataError, check_number, check_whole_number, note
 
+Gradient = Callable[[Floats], Floats]
+
 
 def looped_step(w: Floats, gradient: Floats, learning_rate: float) -> Floats:
     stepped = np.array(w, float)
@@ -24,11 +26,7 @@ def diverged(learning_rate: float) -> DataError:
 
 
 def descend(
-    gradient: Callable[[Floats], Floats],
-    start: Floats,
-    learning_rate: float,
-    tolerance: float,
-    max_steps: int,
+    gradient: Gradient, start: Floats, learning_rate: float, tolerance: float, max_steps: int
 ) -> Floats:
     """Every w on the way, until a step is shorter than `tolerance`.
 
@@ -47,9 +45,6 @@ def descend(
             if not np.isfinite(path[-1]).all():
                 raise diverged(learning_rate)
             if np.linalg.norm(path[-1] - path[-2]) < tolerance:
-                break
-        else:
-            note(
-                f"descent at learning rate {learning_rate:g} did not converge in {max_steps} steps"
-            )
+                return np.array(path)
+    note(f"descent at learning rate {learning_rate:g} did not converge in {max_steps} steps")
     return np.array(path)

@@ -31,9 +31,8 @@ def fit(X: Array, y: Ints, classes: int, weights: Weights = None) -> Moments:
     borrowed = np.where(pooled > 0, pooled, 1e-9 * overall)
     variances = np.where(narrow & (variances <= steps**2 / 12), borrowed, variances)
     # A class that never had a value in a column is like all classes together.
-    return Moments(
-        counts, np.where(counts > 0, means, mean), np.where(counts > 0, variances, overall)
-    )
+    seen = counts > 0
+    return Moments(counts, np.where(seen, means, mean), np.where(seen, variances, overall))
 
 
 def across_classes(moments: Moments) -> tuple[Floats, Floats, Floats]:

@@ -22,7 +22,7 @@ from mllabs.kernels.rowwise import softplus
 from mllabs.kernels.sums import sums_over_rows
 from mllabs.kernels.vectors import affine, exp, subtract_scaled
 from mllabs.models.linear import linear_gradient, linear_scores
-from mllabs.support.arrays import Floats, Ints, Matrix
+from mllabs.support.arrays import Floats, Ints, Matrix, Random
 
 
 def sigmoid(z: Any) -> Any:
@@ -35,9 +35,8 @@ def sigmoid(z: Any) -> Any:
 def loss(theta: Floats, X: Matrix, y: Ints, weights: Floats) -> float:
     """The cost J = -Σ_i y_i log p_i + (1 - y_i) log(1 - p_i)."""
     z = linear_scores(theta, X)[0]
-    return float(
-        weights @ softplus((1 - 2 * y) * z)
-    )  # -log p = log(1 + e^-z); -log(1 - p) = log(1 + e^z)
+    # -log p = log(1 + e^-z) where y is 1, and -log(1 - p) = log(1 + e^z) where y is 0
+    return float(weights @ softplus((1 - 2 * y) * z))
 
 
 def sgd_step(theta: Floats, x: Floats, y: int, weight: float, learning_rate: float) -> None:
@@ -54,7 +53,7 @@ def sgd(
     learning_rate: float,
     max_epochs: int,
     tolerance: float,
-    rng: np.random.Generator | None = None,
+    rng: Random = None,
     step: Callable[..., None] = sgd_step,
     loss: Callable[..., float] = loss,
 ) -> Iterator[float]:
@@ -79,6 +78,5 @@ def loss_and_gradient(theta: Floats, X: Matrix, y: Ints, weights: Floats) -> tup
     """J and ∂J/∂w = Σ_i (p_i - y_i) x_i, for methods that step once for all the examples."""
     signs = 1.0 - 2 * y
     wrong_way = signs * linear_scores(theta, X)  # so that p - y keeps its digits when it is tiny
-    return softplus(wrong_way)[0] @ weights, linear_gradient(
-        weights * signs * sigmoid(wrong_way), X
-    )
+    errors = signs * sigmoid(wrong_way)  # p - y
+    return softplus(wrong_way)[0] @ weights, linear_gradient(weights * errors, X)

@@ -55,15 +55,11 @@ def log_probabilities(theta: Floats) -> Floats:
 
 
 def scorer(
-    log_prior: Floats | float, logs: Floats, impossible: Array | None = None
+    log_prior: Floats | float, logs: Floats, impossible: Array | bool = False
 ) -> Callable[[Matrix], Floats]:
     """From documents to their (n, K) scores. `decision.best_class` takes the argmax."""
     logs = np.asfortranarray(logs)
-    hits = (
-        np.asfortranarray(impossible, float)
-        if impossible is not None and impossible.any()
-        else None
-    )
+    hits = np.asfortranarray(impossible, float) if np.any(impossible) else None
 
     def scores(X: Matrix) -> Floats:
         total = log_prior + products(X, logs)  # log π_k + Σ_w x_w log θ_kw

@@ -6,7 +6,8 @@ This is scikit-learn's LogisticRegression with C = 1 / l2. X is (n, d), dense or
 
 By hand: by symmetry b = 0, and the minimum has w = 2 / (1 + exp(w)), so w = 0.675.
 
->>> fit(np.array([[1.0], [-1.0]]), np.array([1, 0]), np.ones(2), 2, l2=1)[0].round(3) + 0
+>>> X, y = np.array([[1.0], [-1.0]]), np.array([1, 0])
+>>> fit(X, y, np.ones(2), K=2, l2=1, tolerance=1e-9, most=99)[0].round(3) + 0
 array([[0.675, 0.   ]])
 """
 
@@ -20,18 +21,12 @@ from mllabs.support.arrays import Floats, Ints, Matrix
 
 
 def fit(
-    X: Matrix,
-    y: Ints,
-    weights: Floats,
-    classes: int,
-    l2: float,
-    tolerance: float = 1e-9,
-    max_iterations: int = 1000,
+    X: Matrix, y: Ints, weights: Floats, K: int, l2: float, tolerance: float, most: int
 ) -> tuple[Floats, int, bool]:
-    """theta, the iterations taken, and whether they converged."""
-    binary = classes == 2
+    """theta for K classes, the iterations taken, up to `most`, and whether they converged."""
+    binary = K == 2
     loss_and_gradient = logistic.loss_and_gradient if binary else softmax.loss_and_gradient
-    theta = np.zeros((1 if binary else classes, X.shape[1] + 1))
+    theta = np.zeros((1 if binary else K, X.shape[1] + 1))
     penalties = np.append(np.full(X.shape[1], float(l2)), 0)  # the bias goes free
 
     def cost_and_gradient(theta: Floats) -> tuple[float, Floats]:
@@ -47,15 +42,8 @@ def fit(
     def is_flat(cost: float, gradient: Floats) -> bool:
         """Each slope is small beside the usual terms of its sum, or the penalty leaves it too
         little to gain: at most slope² / (2 · l2)."""
-        sizes = (
-            curvature.counts * curvature.typical
-            + (curvature.counts == 0)
-            + np.sqrt(penalties * cost)
-        )
-        return bool(
-            (abs(curvature.centered(gradient)) <= max(tolerance, 1e-20) ** 0.5 * sizes).all()
-        )
+        sizes = curvature.sums + np.sqrt(penalties * cost)
+        slopes = abs(curvature.centered(gradient))
+        return bool((slopes <= max(tolerance, 1e-20) ** 0.5 * sizes).all())
 
-    return minimize(
-        cost_and_gradient, theta, curvature.inverse_at, is_flat, tolerance, max_iterations
-    )
+    return minimize(cost_and_gradient, theta, curvature.inverse_at, is_flat, tolerance, most)

@@ -6,7 +6,7 @@ thetas with a setting for each, so that a grid search is one descent. One model 
 By hand: at θ = 0 every p is 1/2, so the mean gradient of the weights is (1/2, -1/2).
 
 >>> X, y, setting = np.array([[1.0], [-1.0]]), np.array([1, 0]), Settings(*np.eye(3, 1))
->>> _, (theta, cost) = descend(np.zeros((1, 2, 2)), X, y, np.ones(2), setting, epochs=1)
+>>> _, (theta, cost) = descend(np.zeros((1, 2, 2)), X, y, np.ones(2), setting, epochs=1, rng=None)
 >>> theta[0]
 array([[-0.5,  0. ],
        [ 0.5,  0. ]])
@@ -21,7 +21,7 @@ from mllabs.kernels.jit import for_each_example
 from mllabs.kernels.sums import one_hot, sums_over_rows
 from mllabs.kernels.vectors import affine, divide, exponentiate, largest, subtract_scaled, total
 from mllabs.models.linear import linear_gradient, linear_scores
-from mllabs.support.arrays import Array, Floats, Ints, Matrix
+from mllabs.support.arrays import Array, Floats, Ints, Matrix, Random
 
 
 class Settings(NamedTuple):
@@ -91,12 +91,8 @@ def cost_and_gradient(
 ) -> tuple[Floats, Floats]:
     """The mean cross-entropy + l1 Σ |w| + l2 Σ w² / 2. The bias goes free."""
     summed, gradient = loss_and_gradient(theta, X, y, weights)
-    n, w, l1, l2 = (
-        weights.sum(),
-        theta[..., :-1],
-        settings.l1[:, None, None],
-        settings.l2[:, None, None],
-    )
+    n, w = weights.sum(), theta[..., :-1]
+    l1, l2 = settings.l1[:, None, None], settings.l2[:, None, None]
     gradient /= n
     gradient[..., :-1] += l1 * np.sign(w) + l2 * w
     return summed / n + (l1 * abs(w) + l2 * w * w / 2).sum(axis=(1, 2)), gradient
@@ -128,18 +124,11 @@ def _penalized_step(
 
 
 def descend(
-    theta: Floats,
-    X: Floats,
-    y: Ints,
-    weights: Floats,
-    settings: Settings,
-    epochs: int,
-    rng: np.random.Generator | None = None,
+    theta: Floats, X: Floats, y: Ints, weights: Floats, settings: Settings, epochs: int, rng: Random
 ) -> Iterator[tuple[Floats, Floats]]:
     """The stack and its costs, at first and after each epoch. With `rng`, descent is stochastic."""
-    epoch = for_each_example(
-        _stacked_step, steps=theta[..., 0].size * len(X) * epochs if rng else 0
-    )
+    steps = theta[..., 0].size * len(X) * epochs if rng else 0
+    epoch = for_each_example(_stacked_step, steps)
     for done in range(epochs + 1):
         cost, gradient = cost_and_gradient(theta, X, y, weights, settings)
         yield theta, cost

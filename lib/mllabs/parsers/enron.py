@@ -21,10 +21,7 @@ from mllabs.support.errors import FileError, quoted
 
 VOCABULARY = "ind_to_vocab.txt"
 SPLITS = "train", "val", "sampled_test"
-FILES = [
-    VOCABULARY,
-    *(f"{split}_{part}.txt" for split in SPLITS for part in ("features", "labels")),
-]
+FILES = [VOCABULARY, *(f"{s}_{part}.txt" for s in SPLITS for part in ("features", "labels"))]
 
 _DIGITS = b"0123456789"
 _PIECE_BYTES = 2**19
@@ -117,9 +114,8 @@ def _is_whole(field: bytes) -> bool:
 
 
 def _unexpected(path: Path, wanted: str, line: bytes, number: int) -> FileError:
-    return FileError(
-        path, f"expected {wanted}, found {quoted(line.decode(errors='replace'))}", number
-    )
+    found = quoted(line.decode(errors="replace"))
+    return FileError(path, f"expected {wanted}, found {found}", number)
 
 
 def _vocabulary_ids(path: Path) -> Ints:

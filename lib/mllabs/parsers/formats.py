@@ -1,9 +1,10 @@
 """A file as a table, by its format."""
 
 from collections.abc import Sequence
-from os import PathLike
 from pathlib import Path
 
+from mllabs.parsers.csv.reader import read_delimited
+from mllabs.parsers.text import PathLike
 from mllabs.tables.examples import training_examples
 from mllabs.tables.labels import Labels, label_array
 from mllabs.tables.table import Table
@@ -17,21 +18,17 @@ def read_table(
         from mllabs.parsers.arff.reader import read_arff
 
         return read_arff(path, encoding)
-    from mllabs.parsers.csv.reader import read_delimited
-
     return read_delimited(path, encoding, header, known_names)
 
 
 def readCSV(
-    path: str | PathLike[str], encoding: str = "utf-8", header: bool | None = None
+    path: PathLike, encoding: str = "utf-8", header: bool | None = None
 ) -> tuple[Table, Labels]:
     """The features and the labels of a CSV file, ready for `train`."""
-    from mllabs.parsers.csv.reader import read_delimited
-
     return _features_and_labels(read_delimited(Path(path), encoding, header))
 
 
-def readARFF(path: str | PathLike[str], encoding: str = "utf-8") -> tuple[Table, Labels]:
+def readARFF(path: PathLike, encoding: str = "utf-8") -> tuple[Table, Labels]:
     """The features and the labels of an ARFF file, ready for `train`."""
     from mllabs.parsers.arff.reader import read_arff
 

@@ -42,18 +42,15 @@ def read_messages(path: Path) -> Messages:
     examples, _ = training_examples(table, label)
     classes, codes = examples.labels
     if len(classes) != 2:
-        raise FileError(
-            path, f"expected two classes, found {len(classes)}: {quoted(', '.join(classes))}"
-        )
+        listed = quoted(", ".join(classes))
+        raise FileError(path, f"expected two classes, found {len(classes)}: {listed}")
     named = [code for code, name in enumerate(classes) if match_key(name) in _POSITIVE]
     positive = named[0] if len(named) == 1 else int(examples.labels.counts().argmin())
     written = text.cells.coded()  # a message that is only "?" is not a missing one
-    texts = written._replace(codes=examples.X.select(written.codes)).texts()
-    return Messages(
-        [(message or "").strip() for message in texts],
-        (codes == positive).astype(np.intp),
-        [classes[1 - positive], classes[positive]],
-    )
+    values = [value.strip() for value in [*written.values, ""]]
+    texts = [values[code] for code in examples.X.select(written.codes).tolist()]
+    labels = (codes == positive).astype(np.intp)
+    return Messages(texts, labels, [classes[1 - positive], classes[positive]])
 
 
 def read_new_messages(
@@ -62,25 +59,18 @@ def read_new_messages(
     """For a model of text alone: a table with a column of messages, or one message a line."""
     text, (name,) = decode(read_bytes(path), path, encoding, errors="replace"), source.features
     lines = [line for line in text.split("\n") if line.strip()]
-    sample = [
-        [name_key(cell.strip('" ')) for cell in re.split("[,;|\t]", line)] for line in lines[:50]
-    ]
-    names, labels = (
-        {*_USUAL_NAMES, *map(name_key, source.names)},
-        {"", "?", *map(name_key, classes)},
-    )
+    sample = [[name_key(c.strip('" ')) for c in re.split("[,;|\t]", line)] for line in lines[:50]]
+    names = {"", *_USUAL_NAMES, *map(name_key, source.names)}
+    labels = {"", "?", *map(name_key, classes)}
 
     def is_header(cells: list[str]) -> bool:
-        return names >= set(cells) - {""} or (
-            name_key(name) in cells and " " not in max(cells, key=len)
-        )
+        return names >= set(cells) or (name_key(name) in cells and " " not in max(cells, key=len))
 
     if header is None and sample and is_header(sample[0]):
         header = True
     labelled = sum(len(cells) > 1 and bool({cells[0], cells[-1]} & labels) for cells in sample)
-    headed = any(
-        len(cells) > 1 and (header or is_header(cells)) for cells in sample[: 1 if header else 20]
-    )
+    first_rows = sample[: 1 if header else 20]
+    headed = any(len(cells) > 1 and (header or is_header(cells)) for cells in first_rows)
     if not lines or headed or 2 * labelled > len(sample):
         table = read_delimited(path, encoding, header, source.names, text)
         (found,) = table.find([name]) if table.named else [None]
@@ -89,7 +79,6 @@ def read_new_messages(
     lines = lines[bool(header) :]
     if path.suffix.lower() == ".csv" and any(line.startswith('"') for line in lines):
         with suppress(csv.Error):  # a quoted message may span lines
-            lines = [
-                ",".join(r.cells) for r in split_rows(lines, Dialect(",", trims=False), strict=True)
-            ]
+            rows = split_rows(lines, Dialect(",", trims=False), strict=True)
+            lines = [",".join(row.cells) for row in rows]
     return Table([Column(name, Cells(lines), Origin(path), "text")], len(lines))

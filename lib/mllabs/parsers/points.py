@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mllabs.parsers.text import read_json
+from mllabs.parsers.text import parse_json, read_text
 from mllabs.support import limits
 from mllabs.support.arrays import Floats
 from mllabs.support.errors import FileError, quoted
@@ -12,7 +12,7 @@ from mllabs.support.errors import FileError, quoted
 
 def read_points(path: Path) -> Floats:
     """An (n, d) matrix."""
-    points = read_json(path)
+    points = parse_json(read_text(path), path)
     if not (isinstance(points, list) and points and isinstance(points[0], list) and points[0]):
         raise FileError(path, "expected a list of points, each a list of numbers")
     width = len(points[0])

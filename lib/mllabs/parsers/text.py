@@ -1,5 +1,6 @@
 """Files as bytes and as text, within the limits."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -7,13 +8,14 @@ from mllabs.support import limits
 from mllabs.support.errors import FileError
 from mllabs.support.running import mark_as_read, worded
 
+PathLike = str | os.PathLike[str]
+
 
 def admit(path: Path, most: int = limits.FILE_BYTES) -> None:
     """Every reader starts here, so that no command writes over a file that it read."""
     mark_as_read(status := path.stat())
-    size = status.st_size
-    if size > most:
-        raise FileError(path, f"the file has {size:,} bytes, above the limit of {most:,}")
+    if status.st_size > most:
+        raise FileError(path, f"the file has {status.st_size:,} bytes, above the limit of {most:,}")
 
 
 def read_bytes(path: Path) -> bytes:
@@ -58,10 +60,6 @@ def _check_line_lengths(text: str, path: Path) -> None:
             cause = f"the line is above the limit of {longest:,} characters"
             raise FileError(path, cause, line_at(text, start))
         start = end + 1
-
-
-def read_json(path: Path) -> Any:
-    return parse_json(read_text(path), path)
 
 
 def parse_json(text: str, path: Path) -> Any:

@@ -1,1 +1,1 @@
-"""Results out: console text, label and JSON files, model files and pictures."""
+"""Results out: console text, label and JSON files, tables and pictures."""

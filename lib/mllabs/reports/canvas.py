@@ -20,10 +20,8 @@ def figure(width: float = 6.4, height: float = 4.6, dpi: int = 110) -> Iterator[
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.figure import Figure
 
-    with (
-        matplotlib.style.context(["default", {"text.parse_math": False}]),
-        warnings.catch_warnings(),
-    ):
+    plain = matplotlib.style.context(["default", {"text.parse_math": False}])
+    with plain, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         drawing = Figure((width, height), dpi, layout="constrained")
         FigureCanvasAgg(drawing)
@@ -45,9 +43,7 @@ def short(text: str, longest: int = 24) -> str:
     return text if len(text) <= longest else text[: longest - 1] + "…"
 
 
-def scatter_groups(
-    axes: Any, x: Any, y: Any, groups: Any, names: list[str], size: int = 14
-) -> None:
+def scatter_groups(axes: Any, x: Any, y: Any, groups: Any, names: list[str], size: int) -> None:
     """A colour and a marker for each group, thinned evenly where there are many points."""
     stride = max(len(x) // MOST_POINTS, 1)
     x, y, groups = x[::stride], y[::stride], groups[::stride]
@@ -55,13 +51,5 @@ def scatter_groups(
         if (chosen := groups == code).any():
             marker = MARKERS[(code + code // 10) % len(MARKERS)]
             shown = short(name) if code < MOST_IN_LEGEND else None
-            axes.scatter(
-                x[chosen],
-                y[chosen],
-                size,
-                f"C{code}",
-                marker=marker,
-                label=shown,
-                alpha=0.7,
-                linewidths=0,
-            )
+            style = {"marker": marker, "label": shown, "alpha": 0.7, "linewidths": 0}
+            axes.scatter(x[chosen], y[chosen], size, f"C{code}", **style)

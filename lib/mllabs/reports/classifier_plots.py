@@ -6,7 +6,7 @@ import numpy as np
 
 from mllabs.estimators.classifier import Classifier
 from mllabs.evaluation.metrics import area_under_roc, roc_curve
-from mllabs.features.pca import principal_axes
+from mllabs.features.pca import COMPONENTS, principal_axes
 from mllabs.models.linear import LinearFit, for_each_class, linear_scores
 from mllabs.models.softmax import softmax
 from mllabs.reports.canvas import MOST_IN_LEGEND, figure, label, png, scatter_groups, short
@@ -20,28 +20,17 @@ def confusion_plot(confusion: Ints, classes: Sequence[str], title: str) -> bytes
     side = min(3.4 + 0.3 * size, 12) + 0.06 * longest
     with figure(side + 1.2, side) as drawing:
         axes = drawing.subplots()
-        bar = drawing.colorbar(
-            axes.imshow(confusion, cmap="Blues", vmin=0), label="rows", shrink=0.8
-        )
-        bar.locator.set_params(integer=True)
+        image = axes.imshow(confusion, cmap="Blues", vmin=0)
+        drawing.colorbar(image, label="rows", shrink=0.8).locator.set_params(integer=True)
         if size <= 40:
-            slanted = (
-                {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if longest > 4 else {}
-            )
-            axes.set_xticks(range(size), names, **slanted)
+            slant = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
+            axes.set_xticks(range(size), names, **(slant if longest > 4 else {}))
             axes.set_yticks(range(size), names)
             for (row, column), count in np.ndenumerate(confusion):
                 if count or size <= 10:
                     ink = "white" if count > confusion.max() / 2 else "black"
-                    axes.text(
-                        column,
-                        row,
-                        count,
-                        ha="center",
-                        va="center",
-                        color=ink,
-                        size=10 if size <= 10 else 8,
-                    )
+                    points = 10 if size <= 10 else 8
+                    axes.text(column, row, count, ha="center", va="center", color=ink, size=points)
         label(axes, title, "predicted class", "actual class")
         return png(drawing)
 
@@ -53,10 +42,8 @@ def roc_plot(actual: Ints, probabilities: Floats, classes: dict[int, str], title
         for code, name in list(classes.items())[:MOST_IN_LEGEND]:
             positive, scores = actual == code, probabilities[:, code]
             if (area := area_under_roc(positive, scores)) is not None:
-                style = "--" if code >= 10 else "-"
-                axes.plot(
-                    *roc_curve(positive, scores), style, label=f"{short(name)}, AUC {area:.3f}"
-                )
+                style, entry = "--" if code >= 10 else "-", f"{short(name)}, AUC {area:.3f}"
+                axes.plot(*roc_curve(positive, scores), style, label=entry)
         axes.plot([0, 1], [0, 1], ":", color="grey", label="chance")
         axes.legend(loc="upper left", bbox_to_anchor=(1, 1), fontsize=8)
         label(axes, title, "false positive rate", "true positive rate")
@@ -78,37 +65,22 @@ def pca_plot(model: Classifier, rows: Features, y: Ints, classes: list[str], tit
     with figure(11 if count == 2 else 7.5, 4.6) as drawing:
         drawing.suptitle(title)
         *line, plane = drawing.subplots(1, 1 + (count == 2), squeeze=False)[0]
-        across, up = (
-            np.linspace(side.min() - 0.3, side.max() + 0.3, 200) for side in (first, second)
-        )
+        across, up = (np.linspace(v.min() - 0.3, v.max() + 0.3, 200) for v in (first, second))
         grid = np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2)
         decided = model.classes_[probabilities(grid).argmax(axis=1)].reshape(200, 200)
-        colors = [f"C{code}" for code in range(len(classes))]
-        plane.contourf(
-            across, up, decided, np.arange(len(classes) + 1) - 0.5, colors=colors, alpha=0.12
-        )
-        scatter_groups(plane, first, second, y, [f"class {name}" for name in classes], 20)
+        colors, names = [f"C{k}" for k in range(len(classes))], [f"class {c}" for c in classes]
+        levels = np.arange(len(classes) + 1) - 0.5
+        plane.contourf(across, up, decided, levels, colors=colors, alpha=0.12)
+        scatter_groups(plane, first, second, y, names, 20)
         plane.legend(loc="upper left", bbox_to_anchor=(1, 1))
-        label(
-            plane,
-            "Shaded by the prediction within this plane",
-            "first principal component",
-            "second principal component",
-        )
+        label(plane, "Shaded by the prediction within this plane", *COMPONENTS)
         for axes in line:
             positive = model.classes_[1]
-            scatter_groups(
-                axes, first, 1.0 * (y == positive), y, [f"class {name}" for name in classes], 20
-            )
+            scatter_groups(axes, first, 1.0 * (y == positive), y, names, 20)
             along = probabilities(np.column_stack([across, np.zeros_like(across)]))[:, 1]
             axes.plot(across, along, color="black", label="fitted probability")
             axes.legend(loc="best")
-            label(
-                axes,
-                "Along the first component",
-                "first principal component",
-                f"p(class {classes[positive]})",
-            )
+            label(axes, "Along the first component", COMPONENTS[0], f"p({names[positive]})")
         return png(drawing)
 
 
@@ -118,9 +90,7 @@ def learning_curve_plot(sizes: list[int], errors: Floats, title: str) -> bytes:
         axes = drawing.subplots()
         means, deviations = errors.mean(axis=1)[order], errors.std(axis=1)[order]
         legend = f"mean of {errors.shape[1]} draws ± one standard deviation"
-        axes.errorbar(
-            np.sort(sizes), means, deviations, marker="o", markersize=4, capsize=4, label=legend
-        )
+        axes.errorbar(np.sort(sizes), means, deviations, marker="o", ms=4, capsize=4, label=legend)
         axes.set_ylim(bottom=0)
         axes.legend()
         axes.grid(alpha=0.3)

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Sequence
+from itertools import starmap
 
 from mllabs.support.arrays import Ints
 from mllabs.support.errors import printable
@@ -24,17 +25,10 @@ def confusion_table(
     def cells(row: Sequence[object]) -> str:
         return "".join(_right(str(cell), width) for cell, width in zip(row, widths, strict=True))
 
-    margin = " " * (side + 1)
-    lines = [
-        " " * (side + 1 + max((sum(widths) - len(title)) // 2, -1)) + title,
-        margin + cells(names),
-        margin + "-" * sum(widths),
-    ]
-    lines += [
-        f"{_right(name, side)}|{cells(row)}"
-        for name, row in zip(names, confusion.tolist(), strict=True)
-    ]
-    return "\n".join(lines)
+    margin, rows = " " * (side + 1), zip(names, confusion.tolist(), strict=True)
+    heading = " " * (side + 1 + max((sum(widths) - len(title)) // 2, -1)) + title
+    lines = [f"{_right(name, side)}|{cells(row)}" for name, row in rows]
+    return "\n".join([heading, margin + cells(names), margin + "-" * sum(widths), *lines])
 
 
 def classification_report(confusion: Ints, classes: Sequence[str], indent: int = 0) -> str:
@@ -50,9 +44,7 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], text_columns:
         padding = " " * (widths[position] - _width(cell))
         return cell + padding if position < text_columns or text_columns < 0 else padding + cell
 
-    return "\n".join(
-        "  ".join(aligned(*cell) for cell in enumerate(line)).rstrip() for line in lines
-    )
+    return "\n".join("  ".join(starmap(aligned, enumerate(line))).rstrip() for line in lines)
 
 
 def paragraphs(*parts: str) -> str:
@@ -69,9 +61,8 @@ def _width(text: str) -> int:
     """Terminal columns: two for an East Asian character, none for a combining accent."""
     if text.isascii():
         return len(text)
-    return sum(
-        1 + (unicodedata.east_asian_width(c) in "WF") for c in text if not unicodedata.combining(c)
-    )
+    letters = (c for c in text if not unicodedata.combining(c))
+    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in letters)
 
 
 def _right(text: str, width: int) -> str:

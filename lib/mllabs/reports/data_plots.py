@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mllabs.features.pca import principal_axes
+from mllabs.features.pca import COMPONENTS, principal_axes
 from mllabs.reports.canvas import figure, label, png, scatter_groups, short
 from mllabs.support.arrays import Floats, Ints
 
@@ -25,11 +25,8 @@ def class_bar_plot(classes: Sequence[str], counts: Sequence[int], title: str) ->
     with figure(5, 4) as drawing:
         axes = drawing.subplots()
         colors = [f"C{code}" for code in range(len(classes))]
-        axes.bar_label(
-            axes.bar(
-                range(len(classes)), counts, color=colors, tick_label=list(map(short, classes))
-            )
-        )
+        names = list(map(short, classes))
+        axes.bar_label(axes.bar(range(len(classes)), counts, color=colors, tick_label=names))
         axes.margins(y=0.1)
         label(axes, title, "class", "messages")
         return png(drawing)
@@ -41,15 +38,8 @@ def word_cloud_plot(counts: dict[str, float], title: str) -> bytes:
     with figure(8, 4.4) as drawing:
         axes = drawing.subplots()
         if counts:
-            cloud = WordCloud(
-                width=400,
-                height=200,
-                scale=2,
-                max_words=100,
-                background_color="white",
-                colormap="Dark2",
-                random_state=0,
-            )
+            colors = {"background_color": "white", "colormap": "Dark2"}
+            cloud = WordCloud(scale=2, max_words=100, random_state=0, **colors)
             axes.imshow(cloud.generate_from_frequencies(counts).to_array())
         axes.set(xticks=[], yticks=[])
         label(axes, title, "a larger word is more frequent", "")
@@ -67,20 +57,12 @@ def pair_plot(X: Floats, names: list[str], y: Ints, classes: list[str], title: s
             if row == column:
                 edges = np.histogram_bin_edges(X[present, column], 15)
                 for code, name in enumerate(classes):
-                    axes.hist(
-                        X[present & (y == code), column],
-                        edges,
-                        color=f"C{code}",
-                        alpha=0.6,
-                        label=short(name),
-                    )
+                    cells = X[present & (y == code), column]
+                    axes.hist(cells, edges, color=f"C{code}", alpha=0.6, label=short(name))
             else:
                 scatter_groups(axes, X[:, column], X[:, row], y, classes, 10)
-            vertical = (
-                "rows"
-                if row == column
-                else short(names[row]) * (column == 0 or (row, column) == (0, 1))
-            )
+            named = column == 0 or (row, column) == (0, 1)
+            vertical = "rows" if row == column else short(names[row]) * named
             label(axes, "", short(names[column]) * (row == size - 1), vertical)
         drawing.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside right center")
         return png(drawing)
@@ -109,24 +91,16 @@ def _draw_clusters(axes: Any, panel: ClusterPanel, names: Sequence[str]) -> None
     width = panel.points.shape[1]
     view = principal_axes(panel.points, 2) if width > 2 else np.eye(width, 2)
     clusters = [f"cluster {number}" for number in range(1, len(panel.centers) + 1)]
-    scatter_groups(axes, *(panel.points @ view).T, panel.labels, clusters)  # type: ignore[call-arg]
+    x, y = (panel.points @ view).T
+    scatter_groups(axes, x, y, panel.labels, clusters, 14)
     axes.scatter(*(panel.centers @ view).T, 70, "black", marker="x", label="centre")
     if panel.covariances is not None:
-        angles = np.linspace(0, 2 * np.pi, 100)
+        circle = [wave(np.linspace(0, 2 * np.pi, 100)) for wave in (np.cos, np.sin)]
         for center, covariance in zip(panel.centers, panel.covariances, strict=True):
             variances, directions = np.linalg.eigh(view.T @ covariance @ view)
-            outline = (2 * directions * np.sqrt(variances.clip(min=0))) @ [
-                np.cos(angles),
-                np.sin(angles),
-            ]
-            axes.plot(
-                *(outline + (center @ view)[:, None]),
-                color="black",
-                linewidth=1,
-                label="two deviations",
-            )
+            outline = (2 * directions * np.sqrt(variances.clip(min=0))) @ circle
+            outline += (center @ view)[:, None]
+            axes.plot(*outline, color="black", linewidth=1, label="two deviations")
     axes.set_aspect("equal", "datalim")
-    x, y = [*(names or ["x1", "x2"][:width]), "(one dimension only)"][:2]
-    if width > 2:
-        x, y = "first principal component", "second principal component"
-    label(axes, panel.title, x, y)
+    own = [*(names or ["x1", "x2"][:width]), "(one dimension only)"][:2]
+    label(axes, panel.title, *(COMPONENTS if width > 2 else own))

@@ -24,9 +24,8 @@ def derivative_plot(x: Floats, f: Floats, manual: Floats, automatic: Floats) -> 
         axes.yaxis.get_major_locator().set_params(numticks=12)
         axes.legend(loc="lower left")
         axes.grid(alpha=0.3)
-        label(
-            axes, "f(x) = exp(x²) sin x + ln(x + 1) / (x² + 1)", "x", "value (symmetric log scale)"
-        )
+        title = "f(x) = exp(x²) sin x + ln(x + 1) / (x² + 1)"
+        label(axes, title, "x", "value (symmetric log scale)")
         return png(drawing)
 
 
@@ -36,10 +35,8 @@ def descent_animation(f: Callable[[Floats], Any], paths: dict[float, Floats]) ->
     if visited.shape[1] > 2:
         raise ValueError("only a function of one or two numbers can be animated")
     reach = max(float(np.ptp(visited, axis=0).max()) / 4, 1)
-    sides = [
-        np.linspace(side.min() - reach, side.max() + reach, 300 // len(visited.T) ** 2)
-        for side in visited.T
-    ]
+    count = 300 // len(visited.T) ** 2
+    sides = [np.linspace(side.min() - reach, side.max() + reach, count) for side in visited.T]
     grid = np.stack(np.meshgrid(*sides), axis=-1)
     heights = np.apply_along_axis(lambda w: np.ravel(f(w))[0], -1, grid)
     with figure(4 * len(paths) + 0.6, 4, dpi=80) as drawing:
@@ -56,11 +53,8 @@ def descent_animation(f: Callable[[Floats], Any], paths: dict[float, Floats]) ->
             (now,) = axes.plot([], [], "o", color="C3", animated=True, label="w now")
             counter = axes.text(0.97, 0.04, "", transform=axes.transAxes, ha="right", animated=True)
             axes.legend(loc="upper center", ncols=3, fontsize=8)
-            label(
-                axes,
-                f"learning rate {rate:g}",
-                *(("w", "f(w)") if len(sides) == 1 else ("w1", "w2")),
-            )
+            x, y = ("w", "f(w)") if len(sides) == 1 else ("w1", "w2")
+            label(axes, f"learning rate {rate:g}", x, y)
             movers.append((track, trail, now, counter))
         return _gif(drawing, movers)
 
@@ -83,8 +77,6 @@ def _gif(drawing: Any, movers: list[tuple[Floats, Any, Any, Any]]) -> bytes:
         frame = Image.fromarray(np.asarray(drawing.canvas.buffer_rgba())).convert("RGB")
         frames.append(frame.quantize(128, Image.Quantize.FASTOCTREE))
     content = io.BytesIO()
-    durations = [200] * (len(frames) - 1) + [2000]
-    frames[0].save(
-        content, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0
-    )
+    timing = {"duration": [200] * (len(frames) - 1) + [2000], "loop": 0}
+    frames[0].save(content, "GIF", save_all=True, append_images=frames[1:], **timing)
     return content.getvalue()

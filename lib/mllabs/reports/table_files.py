@@ -50,10 +50,9 @@ def _plain_numbers(column: Column) -> Coded:
     def plain(text: str) -> str | None:
         if spelling.is_missing_number(text):
             return None
-        is_plain = (
-            spelling.PLAIN_NUMBER.fullmatch(text) and float(text) == number_of[position[text]]
-        )
-        return text if is_plain else repr(number_of[position[text]])
+        number = number_of[position[text]]
+        is_plain = spelling.PLAIN_NUMBER.fullmatch(text) and float(text) == number
+        return text if is_plain else repr(number)
 
     return written.renamed(plain)
 

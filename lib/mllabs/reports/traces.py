@@ -1,40 +1,33 @@
 """What --trace prints: the numbers that a student compares their own with."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from mllabs.estimators.naive_bayes import BayesClassifier, NaiveBayes
 from mllabs.reports.console import paragraphs, table
 from mllabs.support.arrays import Floats
-
-if TYPE_CHECKING:
-    from mllabs.estimators.linear import LogisticRegression
-    from mllabs.estimators.naive_bayes import BayesClassifier, NaiveBayes
 
 
 def _exact(values: Floats) -> list[str]:
     return [f"{value:.6f}" if abs(value) < 1e12 else f"{value:.6g}" for value in values.tolist()]
 
 
-def prior_trace(model: "BayesClassifier", classes: Sequence[str]) -> str:
+def prior_trace(model: BayesClassifier, classes: Sequence[str]) -> str:
     logs = _exact(model.log_prior())
     names = [classes[code] for code in model.classes_]
-    return table(
-        ["class", "count", "log prior"], zip(names, model.learned.class_counts, logs, strict=True)
-    )
+    rows = zip(names, model.learned.class_counts, logs, strict=True)
+    return table(["class", "count", "log prior"], rows)
 
 
-def naive_bayes_trace(model: "NaiveBayes", classes: Sequence[str]) -> str:
+def naive_bayes_trace(model: NaiveBayes, classes: Sequence[str]) -> str:
     names = [classes[code] for code in model.classes_]
     parts = [prior_trace(model, classes)]
     if coded := model.encoder_.fields("categorical"):
-        tables = zip(
-            coded, model.category_counts(), model.category_log_probabilities(), strict=True
-        )
+        estimates = model.category_counts(), model.category_log_probabilities()
         rows = [
             [field.name, value, name, counts[k, v], f"{logs[k, v]:.6f}"]
-            for field, counts, logs in tables
+            for field, counts, logs in zip(coded, *estimates, strict=True)
             for v, value in enumerate(field.values)
             for k, name in enumerate(names)
         ]
@@ -61,11 +54,5 @@ def cost_trace(costs: Sequence[float]) -> str:
 
 def weight_trace(theta: Floats, features: list[str], classes: Sequence[str]) -> str:
     header = ["weight", *(f"class {name}" for name in classes[-len(theta) :])]
-    return table(
-        header, ([n, *_exact(w)] for n, w in zip([*features, "bias"], theta.T, strict=True))
-    )
-
-
-def logistic_trace(model: "LogisticRegression", classes: Sequence[str]) -> str:
-    features, names = model.encoder_.feature_names(), [classes[c] for c in model.classes_]
-    return paragraphs(cost_trace(model.costs_), weight_trace(model.theta_, features, names))
+    weights = zip([*features, "bias"], theta.T, strict=True)
+    return table(header, ([name, *_exact(row)] for name, row in weights))

@@ -1,1 +1,1 @@
-"""What every layer uses: errors, limits, array types, threads and progress."""
+"""What every layer uses: errors, limits, array types, progress, and writing files."""

@@ -1,15 +1,21 @@
 """Array types, and helpers that treat dense and sparse matrices alike."""
 
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
 from mllabs.support.limits import check_dense
 
+if TYPE_CHECKING:
+    from typing_extensions import Self as Self
+else:
+    Self = Any  # typing has it from Python 3.11
+
 Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 Floats: TypeAlias = np.ndarray[Any, np.dtype[np.floating[Any]]]
 Ints: TypeAlias = np.ndarray[Any, np.dtype[np.integer[Any]]]
 Weights: TypeAlias = "Floats | None"  # how many rows each row counts as; None is one each
+Random: TypeAlias = "np.random.Generator | None"  # None keeps the rows in their order
 Matrix: TypeAlias = Any  # a 2-D array or a scipy.sparse.csr_array, which has no types
 
 
@@ -28,11 +34,6 @@ def csr(*arguments: Any, **options: Any) -> Matrix:
     from scipy.sparse import csr_array
 
     return csr_array(*arguments, **options)
-
-
-def as_csr(X: Matrix) -> Matrix:
-    """Any sparse matrix as a csr_array, for which * is elementwise."""
-    return X if type(X).__name__ == "csr_array" else csr(X)
 
 
 def check_sparse(X: Matrix) -> None:

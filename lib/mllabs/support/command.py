@@ -8,9 +8,10 @@ import sys
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 
 from mllabs.support.errors import DataError, Note, UsageError, printable
-from mllabs.support.optional import advice
+from mllabs.support.lazy import advice
 from mllabs.support.progress import bars_wanted
 from mllabs.support.running import as_command
 
@@ -28,7 +29,8 @@ def run_command(work: Callable[[], int | None], usage: Callable[[], str]) -> int
     bars_wanted.set(sys.stderr is not None and sys.stderr.isatty())
     with as_command(), warnings.catch_warnings():
         warnings.simplefilter("always", Note)
-        warnings.showwarning = _note_printer()
+        tell = cache(_tell)  # only once, though each fold would repeat it
+        warnings.showwarning = lambda note, *_, **__: tell(f"Note: {printable(str(note))}")
         try:
             status = work() or 0
             print(end="", flush=True)
@@ -73,14 +75,3 @@ def _tell(text: str) -> None:
     with suppress(OSError, AttributeError):  # standard error may be closed
         sys.stderr.write(text + "\n")
         sys.stderr.flush()
-
-
-def _note_printer() -> Callable[..., None]:
-    told: set[str] = set()
-
-    def show(message: Warning | str, *_: object, **__: object) -> None:
-        if str(message) not in told:  # each fold would repeat it
-            told.add(str(message))
-            _tell(f"Note: {printable(str(message))}")
-
-    return show

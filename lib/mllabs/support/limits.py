@@ -14,6 +14,5 @@ SUBMISSION_BYTES = 32 * 1024**2
 
 def check_dense(rows: int, columns: int, what: str) -> None:
     if rows * columns > DENSE_CELLS:
-        raise DataError(
-            f"{what} would be {rows:,} by {columns:,}, above the limit of {DENSE_CELLS:,} cells"
-        )
+        size = f"{rows:,} by {columns:,}"
+        raise DataError(f"{what} would be {size}, above the limit of {DENSE_CELLS:,} cells")

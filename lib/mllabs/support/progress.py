@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from operator import length_hint
 from typing import TypeVar
 
-from mllabs.support.optional import optional
+from mllabs.support.lazy import optional
 
 Step = TypeVar("Step")
 

@@ -49,9 +49,8 @@ def _check_places(paths: list[Path]) -> None:
     keys = Counter(os.path.realpath(path).casefold() for path in paths)
     for path in paths:
         target = Path(os.path.realpath(path))
-        if keys[str(target).casefold()] > 1 or any(
-            str(p).casefold() in keys for p in target.parents
-        ):
+        place, *folders = (str(p).casefold() for p in (target, *target.parents))
+        if keys[place] > 1 or keys.keys() & folders:
             raise UsageError(f"two outputs would be written to {path}")
         if os.path.isdir(target):
             raise UsageError(f"{path} is a folder")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mllabs.support.arrays import Array, Floats, Ints
+from mllabs.tables.spelling import positions_among
 
 
 class Coded(NamedTuple):
@@ -17,6 +18,11 @@ class Coded(NamedTuple):
     def recoded(self, values: list[str], new_codes: Sequence[int]) -> "Coded":
         """The same rows over other values: the old value j becomes values[new_codes[j]]."""
         return Coded(values, np.array([*new_codes, -1], np.int32).take(self.codes))
+
+    def among(self, values: list[str]) -> "Coded":
+        """The same rows over these values, matched by spelling. Any other goes missing."""
+        same = values == self.values
+        return self if same else self.recoded(values, positions_among(self.values, values))
 
     def renamed(self, rename: Callable[[str], str | None]) -> "Coded":
         """Values that get one name merge, and those that get None go missing."""
@@ -32,10 +38,6 @@ class Coded(NamedTuple):
 
     def first_row(self, code: int) -> int:
         return int(np.argmax(self.codes == code))
-
-    def texts(self) -> list[str | None]:
-        values = [*self.values, None]
-        return [values[code] for code in self.codes.tolist()]
 
 
 def encode(texts: Sequence[str | None]) -> Coded:

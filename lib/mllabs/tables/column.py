@@ -18,6 +18,8 @@ from mllabs.tables import spelling
 from mllabs.tables.cells import Cells, Coded
 
 Kind = Literal["numeric", "categorical", "text", "date"]
+Stated = Kind | Literal["string"] | None
+Values = list[str] | None
 
 
 class Origin(NamedTuple):
@@ -36,12 +38,7 @@ class Origin(NamedTuple):
 
 class Column:
     def __init__(
-        self,
-        name: str,
-        cells: Cells,
-        origin: Origin,
-        kind: Kind | Literal["string"] | None = None,
-        declared: list[str] | None = None,
+        self, name: str, cells: Cells, origin: Origin, kind: Stated = None, declared: Values = None
     ) -> None:
         """`kind` is given where the source states it; "string" rules out only numbers."""
         self.name, self.cells, self.origin = name, cells, origin
@@ -70,9 +67,8 @@ class Column:
             return int(counts[np.array([test(value) for value in values], bool)].sum())
 
         rows = int(counts.sum()) - rows_where(spelling.is_missing_number)
-        if self.stated_kind is None and (
-            2 * rows_where(spelling.is_number) >= rows or _meant_as_numbers(values)
-        ):
+        mostly_numbers = 2 * rows_where(spelling.is_number) >= rows
+        if self.stated_kind is None and (mostly_numbers or _meant_as_numbers(values)):
             return "numeric"
         if 2 * rows_where(spelling.is_date) > rows:
             return "date"
@@ -91,9 +87,9 @@ class Column:
             commonest.setdefault(keys[code], values[code])
         merged = [(v, commonest[key]) for v, key in zip(values, keys, strict=True)]
         if respelled := [(old, new) for old, new in merged if old != new]:
-            old, new = respelled[0]
+            (old, new), place = respelled[0], f"{self.origin.path}, column {quoted(self.name)}"
             others = f", and {len(respelled) - 1} more likewise" if len(respelled) > 1 else ""
-            note(f"{self._place}: {quoted(old)} is read as {quoted(new)}{others}")
+            note(f"{place}: {quoted(old)} is read as {quoted(new)}{others}")
         ordered = spelling.natural_order(list(commonest.values()))
         position = {value: code for code, value in enumerate(ordered)}
         return self.written.recoded(ordered, [position[new] for _, new in merged])
@@ -112,10 +108,6 @@ class Column:
         cell = quoted(self.written.values[self.written.codes[row]])
         return self.origin.error(row, f"{cell} in column {quoted(self.name)} {cause}")
 
-    @property
-    def _place(self) -> str:
-        return f"{self.origin.path}, column {quoted(self.name)}"
-
     @cached_property
     def plain_numbers(self) -> Floats | None:
         return None if self.declared else self.cells.plain_numbers(self.origin.decimal_mark)
@@ -125,11 +117,9 @@ class Column:
         if {value.lower() for value in values} <= {"true", "false"}:  # where training had 0 and 1
             return np.array([value.lower() == "true" for value in values], float)
 
-        def read_with(decimal_mark: str) -> list[float | None]:
-            return [
-                np.nan if spelling.is_missing_number(v) else spelling.read_number(v, decimal_mark)
-                for v in values
-            ]
+        def read_with(mark: str) -> list[float | None]:
+            missing = spelling.is_missing_number
+            return [np.nan if missing(v) else spelling.read_number(v, mark) for v in values]
 
         by_point = read_with(".")
         by_comma = read_with(",") if mark == "," or any("," in v for v in values) else by_point

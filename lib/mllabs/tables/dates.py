@@ -45,8 +45,5 @@ def _moment(text: str, day_first: bool) -> datetime:
     hours, minutes, seconds, half, zone, zone_minutes = time.groups("")
     hour = int(hours) % 12 + 12 * (half in "pP") if half else int(hours)
     offset = timedelta(hours=int(zone or 0), minutes=int(zone[:1] + (zone_minutes or "0")))
-    return (
-        moment.replace(hour=hour, minute=int(minutes))
-        + timedelta(seconds=float(seconds or 0))
-        - offset
-    )
+    local = moment.replace(hour=hour, minute=int(minutes))
+    return local + timedelta(seconds=float(seconds or 0)) - offset

@@ -9,15 +9,10 @@ from mllabs.support.arrays import Array
 from mllabs.support.errors import DataError
 from mllabs.tables.cells import Cells, Coded, CodedCells, NumberCells
 from mllabs.tables.column import Column, Origin
-from mllabs.tables.spelling import MISSING
+from mllabs.tables.spelling import tidy
 from mllabs.tables.table import Table, numbered_name
 
-
-def _tidy(cell: str) -> str | None:
-    return None if (cell := cell.strip()) in MISSING else cell
-
-
-_ORIGIN = Origin("the data", tidy=_tidy)
+_ORIGIN = Origin("the data", tidy=tidy)
 
 
 def table_of_frame(frame: Any) -> Table:
@@ -32,6 +27,11 @@ def table_of_frame(frame: Any) -> Table:
 def table_of_rows(rows: Array) -> Table:
     columns = [_column(numbered_name(position), cells) for position, cells in enumerate(rows.T)]
     return Table(columns, len(rows), named=False)
+
+
+def table_of_example(cells: dict[Any, Any]) -> Table:
+    columns = [_column(str(name), np.array([cell], object)) for name, cell in cells.items()]
+    return Table(columns, 1, named=all(isinstance(name, str) for name in cells))
 
 
 def table_of_texts(texts: Array) -> Table:

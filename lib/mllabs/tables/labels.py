@@ -24,9 +24,8 @@ def read_classes(column: Column, for_training: bool = True) -> Coded:
         labels = labels.renamed(lambda text: None if spelling.is_missing_number(text) else text)
     if not (labels.codes >= 0).any():
         cause = f"the label {quoted(column.name)} is missing in every row"
-        raise FileError(
-            column.origin.path, cause if len(labels.codes) else "there is no row of data"
-        )
+        cause = cause if len(labels.codes) else "there is no row of data"
+        raise FileError(column.origin.path, cause)
     if column.declared is None:
         _question_rare_labels(column, labels, for_training)
     if len(labels.values) > limits.CLASSES:
@@ -41,18 +40,13 @@ def _question_rare_labels(column: Column, labels: Coded, for_training: bool) -> 
     """A label that hardly any row has may be a slip, or a row of totals."""
     counts = labels.counts()
     rare = np.flatnonzero(counts <= max(counts.sum() / 100, 1)).tolist()
-    if rare and column.kind == "numeric":
-        for code in rare:
-            if not spelling.is_number(labels.values[code]):
-                raise column.error(
-                    labels.first_row(code), "is not a number, as the other labels are"
-                )
+    words = [code for code in rare if not spelling.is_number(labels.values[code])]
+    if words and column.kind == "numeric":
+        raise column.error(labels.first_row(words[0]), "is not a number, as the other labels are")
     single = [labels.values[code] for code in rare if counts[code] == 1]
     if single and for_training and counts.sum() >= 10:
-        listed = ", ".join(map(quoted, single[:3])) + f" and {len(single) - 3} more" * (
-            len(single) > 3
-        )
-        note(f"{column.origin.path}: only one row has the label {listed}")
+        listed, more = ", ".join(map(quoted, single[:3])), f" and {len(single) - 3} more"
+        note(f"{column.origin.path}: only one row has the label {listed}{more * (len(single) > 3)}")
 
 
 def is_continuous(numbers: int, rows: int, fractional: bool) -> bool:
@@ -73,9 +67,8 @@ def _refuse_continuous(column: Column) -> None:
 
 
 def _not_a_label(column: Column, cause: str) -> FileError:
-    remedy = "These models predict classes: put the class last" + worded(
-        ", or name it with --label", ""
-    )
+    option = worded(", or name it with --label", "")
+    remedy = f"These models predict classes: put the class last{option}"
     return FileError(column.origin.path, f"the label {quoted(column.name)} {cause}. {remedy}")
 
 
@@ -84,10 +77,8 @@ def held_out_labels(column: Column, classes: list[str]) -> Coded:
     labels = read_classes(column, for_training=False)
     classes = list(classes)
     new_codes, counts = spelling.positions_among(labels.values, classes), labels.counts().tolist()
-    for place, (value, code, count) in enumerate(
-        zip(labels.values, new_codes, counts, strict=True)
-    ):
-        if code < 0 and count:
+    for place, value in enumerate(labels.values):
+        if new_codes[place] < 0 and counts[place]:
             note(f"the class {quoted(value)} is not in the training rows, so it is never predicted")
             new_codes[place] = len(classes)
             classes.append(value)
@@ -118,9 +109,8 @@ def label_array(labels: Coded) -> Labels:
     """Whole numbers as integers, and anything else as text."""
     whole = all(re.fullmatch("0|-?[1-9][0-9]{0,17}", value) for value in labels.values)
     classes = np.array(labels.values).astype(int if whole else str)
-    return _remembering(
-        classes[labels.codes], classes.tolist(), classes[labels.counts() == 0].tolist()
-    )
+    unused = classes[labels.counts() == 0]
+    return _remembering(classes[labels.codes], classes.tolist(), unused.tolist())
 
 
 def _remembering(labels: Array, order: list[Any], unused: list[Any]) -> Labels:

@@ -57,6 +57,11 @@ def is_number(text: str) -> bool:
     return read_number(text) is not None or read_number(text, ",") is not None
 
 
+def tidy(cell: str) -> str | None:
+    """The cell without padding, or None if it is missing."""
+    return None if (cell := cell.strip()) in MISSING else cell
+
+
 def is_missing_number(text: str) -> bool:
     return text in MISSING or text.lower() in MISSING_NUMBER
 

@@ -21,6 +21,7 @@ from mllabs.models.decision import best_class
 from mllabs.reports.files import json_text
 from mllabs.support.arrays import Floats, Ints
 
+Labeller = Callable[[slice], list[str]]
 FIRST_ROWS = 8
 
 
@@ -42,9 +43,7 @@ class LabelMistake:
     """`predict` labels a range of rows. A costly one gets ever longer ranges, for as long as
     some submission agrees with it."""
 
-    def __init__(
-        self, name: str, length: int, predict: Callable[[slice], list[str]], costly: bool
-    ) -> None:
+    def __init__(self, name: str, length: int, predict: Labeller, costly: bool) -> None:
         self.name, self._length, self._predict = name, length, predict
         self._first_rows = FIRST_ROWS if costly else length
         self._known: list[str] = []
@@ -73,36 +72,27 @@ def _quietly() -> Iterator[None]:
         yield
 
 
-def on_test_rows(
-    name: str, task: Task, predict: Callable[[slice], Ints], costly: bool = False
-) -> LabelMistake:
-    return LabelMistake(
-        name, len(task.test.labels.codes), lambda rows: task.spelled(predict(rows)), costly
-    )
+def on_test_rows(name: str, task: Task, predict: Callable[[slice], Ints], costly: bool) -> Mistake:
+    length = len(task.test.labels.codes)
+    return LabelMistake(name, length, lambda rows: task.spelled(predict(rows)), costly)
 
 
-def by_scores(name: str, task: Task, scores: Callable[[], Floats]) -> LabelMistake:
-    return on_test_rows(name, task, lambda rows: best_class(scores())[rows])
+def by_scores(task: Task, name: str, scores: Callable[[], Floats]) -> Mistake:
+    return on_test_rows(name, task, lambda rows: best_class(scores())[rows], costly=False)
 
 
-def wrong_rows(task: Task, trained: Callable[[], Classifier]) -> Iterator[LabelMistake]:
+def wrong_rows(task: Task, trained: Callable[[], Classifier]) -> Iterator[Mistake]:
     """The mistakes that any classification lab allows."""
-    training = task.training
+    (X, (_, y), _), (test, (_, actual), _) = task.training, task.test
 
     def on_training_rows(rows: slice) -> list[str]:
-        return task.spelled(trained().predictAll(training.X[rows]))
+        return task.spelled(trained().predictAll(X[rows]))
 
-    yield LabelMistake(
-        "predicting the training rows", len(training.labels.codes), on_training_rows, costly=True
-    )
-    yield LabelMistake(
-        "class positions from 0 written, not the labels",
-        len(task.test.labels.codes),
-        lambda rows: list(map(str, trained().predictAll(task.test.X[rows]))),
-        costly=True,
-    )
-    yield on_test_rows(
-        "writing the true test labels, not predictions",
-        task,
-        lambda rows: task.test.labels.codes[rows],
-    )
+    def positions(rows: slice) -> list[str]:
+        return list(map(str, trained().predictAll(test[rows])))
+
+    yield LabelMistake("predicting the training rows", len(y), on_training_rows, costly=True)
+    name = "class positions from 0 written, not the labels"
+    yield LabelMistake(name, len(actual), positions, costly=True)
+    name = "writing the true test labels, not predictions"
+    yield on_test_rows(name, task, lambda rows: actual[rows], costly=False)

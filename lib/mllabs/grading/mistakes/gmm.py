@@ -47,21 +47,14 @@ def mistakes(arguments: list[str], options: Options) -> Iterator[Mistake]:
 
         return JsonMistake(name, lambda: gmm.answer([fit(seed) for seed in gmm.SEEDS]))
 
-    identity = np.eye(X.shape[1])
-    yield variant(
-        "the weights never updated, or left out of the E step",
-        lambda old, new: new._replace(weights=old.weights),
-    )
-    yield variant(
-        "the covariances never updated", lambda old, new: new._replace(covariances=old.covariances)
-    )
+    identity, name = np.eye(X.shape[1]), "the weights never updated, or left out of the E step"
+    yield variant(name, lambda old, new: new._replace(weights=old.weights))
+    name = "the covariances never updated"
+    yield variant(name, lambda old, new: new._replace(covariances=old.covariances))
     yield variant("no square root on the determinant in the density", scored=_without_root)
     yield variant("covariances taken about the old means", _about_old_means)
-    yield variant(
-        "diagonal covariances", lambda _, new: new._replace(covariances=new.covariances * identity)
-    )
+    name = "diagonal covariances"
+    yield variant(name, lambda _, new: new._replace(covariances=new.covariances * identity))
     yield variant("another start: all means drawn before the covariances", start=_means_first)
-    for count in 1, 10, 50, gmm.ITERATIONS - 1, gmm.ITERATIONS + 1:
-        yield variant(
-            f"{count} EM iteration{'s' * (count > 1)}, not {gmm.ITERATIONS}", iterations=count
-        )
+    for n in 1, 10, 50, gmm.ITERATIONS - 1, gmm.ITERATIONS + 1:
+        yield variant(f"{n} EM iteration{'s' * (n > 1)}, not {gmm.ITERATIONS}", iterations=n)

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import cache
 from itertools import islice
 
 import numpy as np
@@ -29,9 +29,8 @@ def mistakes(arguments: list[str], options: Options) -> Iterator[Mistake]:
     ) -> JsonMistake:
         def cluster(key: str) -> tuple[Floats, Ints]:
             (X, _), before = runs[key], start(key)
-            for step in islice(
-                lloyd(X, before, lambda mu: distances(X, mu).argmin(axis=1)), iterations
-            ):
+            steps = lloyd(X, before, lambda centers: distances(X, centers).argmin(axis=1))
+            for step in islice(steps, iterations):
                 if settled(before, step[0]):
                     break
                 before = step[0]
@@ -42,39 +41,25 @@ def mistakes(arguments: list[str], options: Options) -> Iterator[Mistake]:
     @cache
     def seeded_once(samples: int) -> dict[str, Floats]:
         rng = random.Random(kmeans.COURSE_SEED)
-        return {
-            key: X[[rng.sample(range(len(X)), k) for _ in range(samples)][-1]]
-            for key, (X, k) in runs.items()
-        }
+        return {key: kmeans.course_start(*run, samples, rng) for key, run in runs.items()}
 
     def numpy_start(key: str, replace: bool) -> Floats:
         X, k = runs[key]
         return X[np.random.RandomState(kmeans.COURSE_SEED).choice(len(X), k, replace)]
 
-    other = "another k-means start"
-    yield variant(
-        f"{other}: the first sample, not the second",
-        lambda key: kmeans.course_start(*runs[key], samples=1),
-    )
-    yield variant(
-        f"{other}: a third sample", lambda key: kmeans.course_start(*runs[key], samples=3)
-    )
-    yield variant(f"{other}: the first K points", lambda key: runs[key][0][: runs[key][1]])
-    yield variant(f"{other}: seeded once, not for each run", lambda key: seeded_once(2)[key])
-    yield variant(f"{other}: seeded once, not for each run", lambda key: seeded_once(1)[key])
-    for replace in False, True:
-        yield variant(
-            f"{other}: drawn by NumPy, not by Python's random",
-            partial(numpy_start, replace=replace),
-        )
+    starts: list[tuple[str, Callable[[str], Floats]]] = [
+        ("the first sample, not the second", lambda key: kmeans.course_start(*runs[key], 1)),
+        ("a third sample", lambda key: kmeans.course_start(*runs[key], 3)),
+        ("the first K points", lambda key: runs[key][0][: runs[key][1]]),
+        ("seeded once, not for each run", lambda key: seeded_once(2)[key]),
+        ("seeded once, not for each run", lambda key: seeded_once(1)[key]),
+        ("drawn by NumPy, not by Python's random", lambda key: numpy_start(key, False)),
+        ("drawn by NumPy, not by Python's random", lambda key: numpy_start(key, True)),
+    ]
+    yield from (variant(f"another k-means start: {name}", start) for name, start in starts)
     yield variant("stopping after the first iteration", iterations=1)
-    for count in 2, 3, 5, 10:
-        yield variant(f"stopping after {count} iterations", iterations=count)
-    yield variant(
-        "stopping once any centre stays put, not all",
-        settled=lambda a, b: (a == b).all(axis=1).any(),
-    )
-    yield variant(
-        "Manhattan distance, not Euclidean",
-        distances=lambda X, mu: abs(X[:, None] - mu).sum(axis=2),
-    )
+    yield from (variant(f"stopping after {n} iterations", iterations=n) for n in (2, 3, 5, 10))
+    name = "stopping once any centre stays put, not all"
+    yield variant(name, settled=lambda a, b: (a == b).all(axis=1).any())
+    name = "Manhattan distance, not Euclidean"
+    yield variant(name, distances=lambda X, mu: abs(X[:, None] - mu).sum(axis=2))

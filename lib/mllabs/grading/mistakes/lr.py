@@ -1,6 +1,6 @@
 """Usual mistakes in the logistic regression lab."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from itertools import pairwise
@@ -10,7 +10,7 @@ import numpy as np
 
 from mllabs.estimators.linear import LogisticRegression
 from mllabs.features.encoders import VectorEncoder, dense_floats
-from mllabs.grading.mistakes import Mistake, by_scores, on_test_rows, wrong_rows
+from mllabs.grading.mistakes import Mistake, by_scores, wrong_rows
 from mllabs.labs import lr
 from mllabs.labs.lab import Options
 from mllabs.labs.task import Task
@@ -20,6 +20,8 @@ from mllabs.models.linear import for_each_class, linear_scores
 from mllabs.models.logistic import sgd_step as logistic_step
 from mllabs.models.softmax import sgd_step as softmax_step
 from mllabs.support.arrays import Floats
+
+RECIPES = "in file order and unscaled, as with --handout", "shuffled and scaled"
 
 
 def _without_bias(theta: Floats, x: Floats, y: int, weight: float, learning_rate: float) -> None:
@@ -35,16 +37,9 @@ def mistakes(arguments: list[str], options: Options) -> Iterator[Mistake]:
     yield from _of_recipe(task, model, "")
     # The lab's own scaling and seed are not a student's, so the handout's check is tried too.
     other = replace(model, shuffle=options.handout, scale=options.handout)
-    recipe = (
-        "shuffled and scaled"
-        if options.handout
-        else "in file order and unscaled, as with --handout"
-    )
-    yield on_test_rows(
-        f"the other recipe: {recipe}",
-        task,
-        lambda rows: task.trained(other).predictAll(task.test.X)[rows],
-    )
+    recipe = RECIPES[options.handout]
+    name = f"the other recipe: {recipe}"
+    yield by_scores(task, name, lambda: task.trained(other).scores(task.test.X))
     if not options.handout:
         yield from _of_recipe(task, other, f" ({recipe})")
     yield from wrong_rows(task, cache(lambda: task.trained(model)))
@@ -56,17 +51,10 @@ def _of_recipe(task: Task, model: LogisticRegression, remark: str) -> Iterator[M
     test, ones = dense_floats(encoder.transform(task.test.X)), np.ones(len(y))
     classes, rate = len(task.training.labels.values), model.learning_rate
     family = logistic if classes == 2 else softmax
-    lab: dict[str, Any] = {
-        "y": y,
-        "learning_rate": rate,
-        "step": family.sgd_step,
-        "loss": family.loss,
-    }
-    lab |= {"max_epochs": model.max_epochs, "tolerance": model.tolerance}
+    lab: dict[str, Any] = {"y": y, "weights": ones, "step": family.sgd_step, "loss": family.loss}
+    lab |= {"learning_rate": rate, "max_epochs": model.max_epochs, "tolerance": model.tolerance}
 
-    def scores(
-        stops: Callable[[float], bool] = lambda gain: False, batch: bool = False, **changes: Any
-    ) -> Floats:
+    def scores(stops: Any = lambda gain: False, batch: bool = False, **changes: Any) -> Floats:
         theta = np.zeros((1 if classes == 2 else classes, X.shape[1] + 1))
 
         def batch_costs() -> Iterator[float]:
@@ -76,11 +64,7 @@ def _of_recipe(task: Task, model: LogisticRegression, remark: str) -> Iterator[M
                 theta[:] -= rate * gradient
 
         rng = np.random.default_rng(model.seed) if model.shuffle else None
-        costs = (
-            batch_costs()
-            if batch
-            else logistic.sgd(theta, X, weights=ones, rng=rng, **lab | changes)
-        )
+        costs = batch_costs() if batch else logistic.sgd(theta, X, rng=rng, **lab | changes)
         for before, cost in pairwise(costs):
             if not np.isfinite(cost):
                 raise diverged(rate)
@@ -88,27 +72,21 @@ def _of_recipe(task: Task, model: LogisticRegression, remark: str) -> Iterator[M
                 break
         return linear_scores(for_each_class(theta, classes), test).T
 
-    variants: dict[str, Callable[[], Floats]] = {
-        "no bias term": lambda: scores(step=_without_bias),
-        "mean for summed cost in the stopping rule": lambda: scores(
-            tolerance=model.tolerance * len(y)
-        ),
-        "the step divided by the number of rows": lambda: scores(learning_rate=rate / len(y)),
-        "stopping when the cost rises: no absolute value in the stopping rule": lambda: scores(
-            lambda gain: gain < 0
-        ),
-        "labels left at -1 and 1 in the gradient": lambda: scores(
-            y=2 * y - 1 if classes == 2 else y,
-            loss=lambda theta, *_: family.loss(theta, X, y, ones),
-        ),
-        "only one epoch": lambda: scores(max_epochs=1),
-        "stopping after 100 epochs": lambda: scores(max_epochs=100),
-        "stopping after 1000 epochs": lambda: scores(max_epochs=1000),
-        "one step an epoch (batch descent), not one an example": lambda: scores(
-            lambda gain: abs(gain) < model.tolerance, batch=True
-        ),
-        "w·x compared with 0.5, not with 0": lambda: scores() + 0.5 * (np.arange(classes) == 0),
-        "the classes swapped, as by a wrong sign in the sigmoid": lambda: -scores(),
-    }
-    for name, compute in variants.items():
-        yield by_scores(name + remark, task, compute)
+    def variant(name: str, *rule: Any, **changes: Any) -> Mistake:
+        return by_scores(task, name + remark, lambda: scores(*rule, **changes))
+
+    yield variant("no bias term", step=_without_bias)
+    yield variant("mean for summed cost in the stopping rule", tolerance=model.tolerance * len(y))
+    yield variant("the step divided by the number of rows", learning_rate=rate / len(y))
+    name = "stopping when the cost rises: no absolute value in the stopping rule"
+    yield variant(name, lambda gain: gain < 0)
+    name, signs = "labels left at -1 and 1 in the gradient", 2 * y - 1 if classes == 2 else y
+    yield variant(name, y=signs, loss=lambda theta, *_: family.loss(theta, X, y, ones))
+    yield variant("only one epoch", max_epochs=1)
+    yield from (variant(f"stopping after {n} epochs", max_epochs=n) for n in (100, 1000))
+    name = "one step an epoch (batch descent), not one an example"
+    yield variant(name, lambda gain: abs(gain) < model.tolerance, batch=True)
+    name = "w·x compared with 0.5, not with 0"
+    yield by_scores(task, name + remark, lambda: scores() + 0.5 * (np.arange(classes) == 0))
+    name = "the classes swapped, as by a wrong sign in the sigmoid"
+    yield by_scores(task, name + remark, lambda: -scores())

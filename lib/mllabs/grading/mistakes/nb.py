@@ -1,11 +1,12 @@
 """Usual mistakes in the Naive Bayes lab."""
 
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 
 from mllabs.estimators.naive_bayes import NaiveBayes
-from mllabs.grading.mistakes import LabelMistake, Mistake, by_scores, on_test_rows, wrong_rows
+from mllabs.grading.mistakes import Mistake, by_scores, on_test_rows, wrong_rows
 from mllabs.labs import nb
 from mllabs.labs.lab import Options
 from mllabs.models.categorical import log_conditionals, log_prior
@@ -17,64 +18,50 @@ from mllabs.support.arrays import Floats, Ints
 Estimate = Callable[[Ints, Ints], Floats]
 
 
+def _laplace(N_kjv: Ints, N_kj: Ints) -> Floats:
+    return log_conditionals(N_kjv, 1)
+
+
 def mistakes(arguments: list[str], options: Options) -> Iterator[Mistake]:
     task = nb.load(arguments, options)
     model = task.trained(NaiveBayes())
     test, sizes = model.encoder_.transform(task.test.X), model.learned.class_counts
-    smoothed_prior, plain_prior, classes = log_prior(sizes, 1), log_prior(sizes, 0), len(sizes)
+    smoothed, plain, classes = log_prior(sizes, 1), log_prior(sizes, 0), len(sizes)
 
-    def scores(
-        estimate: Estimate = lambda counts, _: log_conditionals(counts, 1),
-        prior: Floats = smoothed_prior,
-        power: float = 1,
-    ) -> Floats:
+    def scores(estimate: Estimate = _laplace, prior: Floats = smoothed, power: float = 1) -> Floats:
         tables = [estimate(N, N.sum(axis=1, keepdims=True)) for N in model.category_counts()]
         total = model.scorer_of(prior, tables, model.learned.variances**power)(test)
         return np.nan_to_num(total, nan=-np.inf, neginf=-1e300)
 
-    def variant(name: str, compute: Callable[[], Floats]) -> LabelMistake:
-        return by_scores(name, task, compute)
+    def variant(name: str, *changes: Any, **named: Any) -> Mistake:
+        return by_scores(task, name, lambda: scores(*changes, **named))
 
-    def unsmoothed(log_zero: float, prior: Floats) -> LabelMistake:
-        def estimate(counts: Ints, totals: Ints) -> Floats:
-            return np.where(counts > 0, np.log(counts / totals), log_zero)
-
+    def unsmoothed(log_zero: float, prior: Floats) -> Mistake:
         name = "no Laplace smoothing" + ", with zero counts skipped" * (log_zero == 0)
-        return variant(name, lambda: scores(estimate, prior))
+        return variant(name, lambda N, total: np.where(N > 0, np.log(N / total), log_zero), prior)
 
-    def denominator(described: str, added: int) -> LabelMistake:
+    def denominator(described: str, added: int) -> Mistake:
         name = f"the wrong smoothing denominator: {described}, not N_k + the number of values"
-        return variant(
-            name, lambda: scores(lambda counts, totals: np.log((counts + 1) / (totals + added)))
-        )
+        return variant(name, lambda N, total: np.log((N + 1) / (total + added)))
 
     for log_zero in -np.inf, LOG_ZERO, 0.0:
-        yield from (unsmoothed(log_zero, prior) for prior in (smoothed_prior, plain_prior))
+        yield from (unsmoothed(log_zero, prior) for prior in (smoothed, plain))
     yield denominator("N_k alone", 0)
     yield denominator("N_k + 1", 1)
     yield denominator("N_k + 2", 2)
     yield denominator("N_k + the number of classes", classes)
     yield denominator("N_k + the number of features", len(test.sizes))
     yield denominator("N_k + the number of rows", int(sizes.sum()))
-    yield variant(
-        "the wrong smoothing denominator: all training rows, not those of the class",
-        lambda: scores(lambda counts, _: np.log((counts + 1) / (sizes.sum() + counts.shape[1]))),
-    )
-    yield variant(
-        "missing cells counted in the denominator",
-        lambda: scores(lambda counts, _: np.log((counts + 1) / (sizes[:, None] + counts.shape[1]))),
-    )
-    yield variant("the prior left out", lambda: scores(prior=np.zeros(classes)))
-    yield variant("the prior not smoothed", lambda: scores(prior=plain_prior))
-    yield variant(
-        "probabilities added, not their logs",
-        lambda: scores(
-            lambda counts, _: np.exp(log_conditionals(counts, 1)), np.exp(smoothed_prior)
-        ),
-    )
-    yield variant("the standard deviation used as the variance", lambda: scores(power=0.5))
-    yield variant("the lowest score chosen, not the highest", lambda: -scores())
-    yield on_test_rows(
-        "ties to the last class", task, lambda rows: classes - 1 - best_class(scores()[rows, ::-1])
-    )
+    name = "the wrong smoothing denominator: all training rows, not those of the class"
+    yield variant(name, lambda N, _: np.log((N + 1) / (sizes.sum() + N.shape[1])))
+    name = "missing cells counted in the denominator"
+    yield variant(name, lambda N, _: np.log((N + 1) / (sizes[:, None] + N.shape[1])))
+    yield variant("the prior left out", prior=np.zeros(classes))
+    yield variant("the prior not smoothed", prior=plain)
+    name = "probabilities added, not their logs"
+    yield variant(name, lambda *counts: np.exp(_laplace(*counts)), np.exp(smoothed))
+    yield variant("the standard deviation used as the variance", power=0.5)
+    yield by_scores(task, "the lowest score chosen, not the highest", lambda: -scores())
+    name = "ties to the last class"
+    yield on_test_rows(name, task, lambda r: classes - 1 - best_class(scores()[r, ::-1]), False)
     yield from wrong_rows(task, lambda: model)

@@ -1,7 +1,7 @@
 """Usual mistakes in the Enron spam lab."""
 
 from collections.abc import Callable, Iterator
-from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -23,9 +23,8 @@ def mistakes(arguments: list[str], options: Options) -> Iterator[Mistake]:
     splits, smoothings = spam.load(arguments, options)
     model = spam.counted(splits[0])
     documents, counts = model.learned
-    presences = cache(
-        lambda: spam.counted(splits[0]._replace(counts=_presence(splits[0].counts))).learned[1]
-    )
+    present = splits[0]._replace(counts=_presence(splits[0].counts))
+    presences = spam.counted(present).learned.word_counts
 
     def percents(
         estimate: Estimate = word_probabilities,
@@ -41,10 +40,8 @@ def mistakes(arguments: list[str], options: Options) -> Iterator[Mistake]:
             scores = scorer(prior, logs, impossible if ignores_unseen else theta == 0)
             return lambda X: best(scores(read(X)))
 
-        results = [
-            spam.confusions(predictor(estimate(counts, alpha)), splits) for alpha in smoothings
-        ]
-        return [spam.percent(confusion) for result in results for confusion in result]
+        tables = (spam.confusions(predictor(estimate(counts, a)), splits) for a in smoothings)
+        return [spam.percent(confusion) for each in tables for confusion in each]
 
     def denominator(added: float) -> Estimate:
         return lambda n, alpha: (n + alpha) / (n.sum(axis=1, keepdims=True) + added * alpha)
@@ -58,39 +55,22 @@ def mistakes(arguments: list[str], options: Options) -> Iterator[Mistake]:
     def unseen_dropped(n: Floats, alpha: float) -> Floats:
         return np.asarray(word_probabilities(n, alpha) * n.any(axis=0))
 
-    variants: list[tuple[str, Callable[[], list[float]]]] = [
-        ("fractions for percent", lambda: [value / 100 for value in percents()]),
-        ("error rates for accuracies", lambda: [100 - value for value in percents()]),
-        ("ties to ham", lambda: percents(best=best_class)),
-        ("the prior left out", lambda: percents(with_prior=False)),
-        ("unseen words not ignored", lambda: percents(ignores_unseen=False)),
-        (
-            "unseen words ignored, though smoothing gives them a probability",
-            lambda: percents(unseen_dropped),
-        ),
-        ("log 0 taken as 0, not -1e50", lambda: percents(zeros_skipped)),
-        ("presence for counts", lambda: percents(counts=presences(), read=_presence)),
-        ("presence for counts, in training", lambda: percents(counts=presences())),
-        ("presence for counts, in prediction", lambda: percents(read=_presence)),
-        (
-            "word counts divided by the number of documents, not of words",
-            lambda: percents(by_documents),
-        ),
-        (
-            "no smoothing: alpha is not used",
-            lambda: percents(lambda n, _: word_probabilities(n, 0)),
-        ),
-        (
-            "add-one smoothing, whatever alpha is",
-            lambda: percents(lambda n, _: word_probabilities(n, 1)),
-        ),
-        (
-            "the wrong smoothing denominator: alpha is not added to it",
-            lambda: percents(denominator(0)),
-        ),
-        (
-            "the wrong smoothing denominator: alpha is added once, not once a word",
-            lambda: percents(denominator(1)),
-        ),
-    ]
-    return (JsonMistake(*variant) for variant in variants)
+    def variant(name: str, *changes: Any, **named: Any) -> Mistake:
+        return JsonMistake(name, lambda: percents(*changes, **named))
+
+    yield JsonMistake("fractions for percent", lambda: [value / 100 for value in percents()])
+    yield JsonMistake("error rates for accuracies", lambda: [100 - value for value in percents()])
+    yield variant("ties to ham", best=best_class)
+    yield variant("the prior left out", with_prior=False)
+    yield variant("unseen words not ignored", ignores_unseen=False)
+    yield variant("unseen words ignored, though smoothing gives them a probability", unseen_dropped)
+    yield variant("log 0 taken as 0, not -1e50", zeros_skipped)
+    yield variant("presence for counts", counts=presences, read=_presence)
+    yield variant("presence for counts, in training", counts=presences)
+    yield variant("presence for counts, in prediction", read=_presence)
+    yield variant("word counts divided by the number of documents, not of words", by_documents)
+    yield variant("no smoothing: alpha is not used", lambda n, _: word_probabilities(n, 0))
+    yield variant("add-one smoothing, whatever alpha is", lambda n, _: word_probabilities(n, 1))
+    wrong = "the wrong smoothing denominator"
+    yield variant(f"{wrong}: alpha is not added to it", denominator(0))
+    yield variant(f"{wrong}: alpha is added once, not once a word", denominator(1))

@@ -60,9 +60,8 @@ def _attribute(declaration: str) -> Attribute:
         name = decode_list(name)[0]
     if kind[0] == "{" and kind[-1] == "}":
         listed = decode_list(kind[1:-1].strip().removesuffix(","))
-        return Attribute(
-            name, "categorical", list(dict.fromkeys("?" if v is None else v for v in listed))
-        )
+        values = dict.fromkeys("?" if value is None else value for value in listed)
+        return Attribute(name, "categorical", list(values))
     word = re.split(r"[\s\[(]", kind.lower())[0]  # a range or a date format may follow
     if word in ("numeric", "real", "integer"):
         return Attribute(name, "numeric")
@@ -70,6 +69,5 @@ def _attribute(declaration: str) -> Attribute:
         return Attribute(name, "string")
     if word == "date":
         return Attribute(name, "date", date_format=kind[len(word) :].strip())
-    raise ValueError(
-        f"the type {quoted(kind)} is not supported; use numeric, string, date or a {{list}}"
-    )
+    remedy = "use numeric, string, date or a {list}"
+    raise ValueError(f"the type {quoted(kind)} is not supported; {remedy}")

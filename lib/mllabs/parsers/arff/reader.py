@@ -14,7 +14,7 @@ from mllabs.support import limits
 from mllabs.support.errors import DataError, FileError, quoted
 from mllabs.tables.cells import Cells, CodedCells, encode
 from mllabs.tables.column import Column, Origin
-from mllabs.tables.spelling import MISSING, positions_among
+from mllabs.tables.spelling import positions_among, tidy
 from mllabs.tables.table import Table
 
 
@@ -24,21 +24,14 @@ def read_arff(path: Path, encoding: str = "utf-8") -> Table:
         text += "\n"
     header = read_header(text, path)
     text = text[header.offset :]
-    grid = _plain_rows(text, path, header)
-    origin = Origin(path, grid.line_of, _tidy, ".") if grid else None
-    grid = grid or _decoded_rows(text, path, header)
-    origin = origin or Origin(path, grid.line_of, None, ".")
-    columns = [
-        _column(attribute, cells, origin)
-        for attribute, cells in zip(header.attributes, grid.columns, strict=True)
-    ]
-    _check(columns)
+    plain = _plain_rows(text, path, header)
+    grid = plain or _decoded_rows(text, path, header)
+    origin = Origin(path, grid.line_of, tidy if plain else None, ".")
+    columns = [_column(a, c, origin) for a, c in zip(header.attributes, grid.columns, strict=True)]
+    for column in columns:
+        if column.stated_kind == "numeric":
+            _ = column.numbers  # the header promises them, even in an unused column
     return Table(columns, grid.length)
-
-
-def _tidy(cell: str) -> str | None:
-    cell = cell.strip()
-    return None if cell in MISSING else cell
 
 
 def _plain_rows(text: str, path: Path, header: Header) -> CellColumns | None:
@@ -50,16 +43,13 @@ def _plain_rows(text: str, path: Path, header: Header) -> CellColumns | None:
     values = [value for attribute in header.attributes for value in attribute.values or []]
     if any(value != value.strip() or not value for value in values):
         return None
-    if "'" in text and ("'?'" in text or "''" in text or _has_strings(header)):
+    has_strings = any(attribute.kind == "string" for attribute in header.attributes)
+    if "'" in text and ("'?'" in text or "''" in text or has_strings):
         return None
     width = len(header.attributes)
     with suppress(FileError):
         return read_columns(text, path, Dialect(",", "'"), Shape(width, width), header.first_line)
     return None
-
-
-def _has_strings(header: Header) -> bool:
-    return any(attribute.kind == "string" for attribute in header.attributes)
 
 
 def _decoded_rows(text: str, path: Path, header: Header) -> CellColumns:
@@ -119,20 +109,7 @@ def _column(attribute: Attribute, cells: Cells, origin: Origin) -> Column:
         cause = f"is not among the declared values {quoted(', '.join(declared), 60)}"
         raise column.error(written.first_row(new_codes.index(-1)), cause)
     coded = written.recoded(declared, new_codes)
-    if "?" in declared and not _writes_quoted_mark(written.values):
+    # A file that writes '?' for the value means a missing cell by the bare mark.
+    if "?" in declared and "?" not in written.values:
         coded.codes[coded.codes < 0] = declared.index("?")  # declared as a value, so it is one
-    return Column(
-        column.name, CodedCells(coded), origin._replace(tidy=None), "categorical", declared
-    )
-
-
-def _writes_quoted_mark(values: list[str]) -> bool:
-    """A file that writes '?' for the value means a missing cell by the bare mark."""
-    return "?" in values
-
-
-def _check(columns: list[Column]) -> None:
-    """The header promises numbers, so a stray word is a fault even in an unused column."""
-    for column in columns:
-        if column.stated_kind == "numeric":
-            _ = column.numbers
+    return Column(column.name, CodedCells(coded), origin._replace(tidy=None), column.kind, declared)

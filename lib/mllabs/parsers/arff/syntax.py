@@ -7,12 +7,13 @@ import arff
 if not hasattr(arff, "ArffDecoder"):  # the unrelated package `arff` has the same import name
     raise ImportError("the package `arff` hides liac-arff: uninstall both, then install liac-arff")
 
+Values = list[str | None] | dict[int, str | None]
 QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _PIECES = re.compile(rf"({QUOTED})|%.*")
 _HELD = "\0"  # stands in for a quoted value; text with a NUL never gets here
 
 
-def decode_values(line: str) -> list[str | None] | dict[int, str | None]:
+def decode_values(line: str) -> Values:
     """A row's values, by position if the row is sparse. None is a missing one.
 
     >>> decode_values("1 'a b' ?  % three values"), decode_values("{2 x}")
@@ -40,9 +41,7 @@ def decode_values(line: str) -> list[str | None] | dict[int, str | None]:
         bare = ",".join(bare.split())
     quoted = iter(held)
     try:
-        values: list[str | None] | dict[int, str | None] = arff._parse_values(
-            re.sub(_HELD, lambda _: next(quoted), bare)
-        )
+        values: Values = arff._parse_values(re.sub(_HELD, lambda _: next(quoted), bare))
     except arff.ArffException:
         raise ValueError("the values cannot be told apart; check commas and quotes") from None
     return values

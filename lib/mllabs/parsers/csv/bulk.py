@@ -10,20 +10,14 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv
+from pyarrow import csv
 
 from mllabs.support.arrays import Array, Floats
 from mllabs.tables.cells import Cells, Coded
 from mllabs.tables.spelling import MISSING, MISSING_NUMBER
 
-_NO_NUMBER = [
-    *MISSING,
-    *(
-        "".join(cased)
-        for word in MISSING_NUMBER
-        for cased in product(*zip(word, word.upper(), strict=True))
-    ),
-]
+_CASED = (product(*zip(word, word.upper(), strict=True)) for word in MISSING_NUMBER)
+_NO_NUMBER = [*MISSING, *("".join(letters) for word in _CASED for letters in word)]
 
 
 class ArrowCells(Cells):
@@ -48,9 +42,7 @@ def _cast(strings: Any) -> Floats | None:
     missing = pc.is_in(strings, _string_array(_NO_NUMBER))
     any_missing = pc.any(missing).as_py()
     try:
-        present = pc.cast(
-            strings.filter(pc.invert(missing)) if any_missing else strings, pa.float64()
-        )
+        present = pc.cast(strings.filter(pc.invert(missing)) if any_missing else strings, "float64")
     except pa.ArrowInvalid:
         return None
     found = _to_numpy(present.combine_chunks()) if len(present) else np.empty(0)
@@ -82,18 +74,14 @@ def read_plain_rows(
     quote = quote if quote and quote in text else None
     if separator == " " or text.startswith("\ufeff") or (quote and " " + quote in text):
         return None
-    names = [str(position) for position in range(width)]
+    names, quoted = [str(position) for position in range(width)], bool(quote)
+    options = (
+        csv.ReadOptions(column_names=names, block_size=max(2**22, width * 2**12)),
+        csv.ParseOptions(delimiter=separator, quote_char=quote or False, newlines_in_values=quoted),
+        csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, pa.string())),
+    )
     try:
-        table = pyarrow.csv.read_csv(
-            pa.py_buffer((text + "\n" if quote else text).encode()),
-            pyarrow.csv.ReadOptions(column_names=names, block_size=max(2**22, width * 2**12)),
-            pyarrow.csv.ParseOptions(
-                delimiter=separator, quote_char=quote or False, newlines_in_values=bool(quote)
-            ),
-            pyarrow.csv.ConvertOptions(
-                check_utf8=False, column_types=dict.fromkeys(names, pa.string())
-            ),
-        )
+        table = csv.read_csv(pa.py_buffer((text + "\n" if quote else text).encode()), *options)
     except pa.ArrowInvalid:
         return None
     columns = table.columns

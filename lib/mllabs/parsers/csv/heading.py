@@ -87,9 +87,8 @@ def _is_title(rows: list[Row], start: int, known_names: Sequence[str]) -> bool:
     votes = _votes(below[place], below[place + 1 :])
     if _known(below[place], known_names) or votes.words > votes.numbers + votes.recurring:
         return True
-    return not (votes.numbers or votes.recurring) and bool(
-        votes.unique or (sparse and not known_names)
-    )
+    like_header = votes.unique or (sparse and not known_names)
+    return bool(like_header) and not (votes.numbers or votes.recurring)
 
 
 def has_header(rows: list[Row], path: Path, known_names: Sequence[str]) -> bool:
@@ -112,9 +111,8 @@ def has_header(rows: list[Row], path: Path, known_names: Sequence[str]) -> bool:
         names_enough = len(set(first)) == len(first) >= len(_filled(rows[1])) - 1
         header = names_enough and votes.unique >= 2 * votes.recurring
     reading, option = ("a header", "--no-header") if header else ("data", "--header")
-    remedy = worded(
-        f"{option} overrides this, where the command has it", f"header={not header} overrides this"
-    )
+    remedy = worded(option, f"header={not header}") + " overrides this"
+    remedy += worded(", where the command has it", "")
     line = f"line {rows[0].line} ({quoted(', '.join(first))})"
     note(f"{path}: assumed that {line} is {reading}. {remedy}")
     return header

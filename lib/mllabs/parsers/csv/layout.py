@@ -145,11 +145,8 @@ def _decimal_mark(body: list[Row], separator: str) -> str | None:
         readings = (spelling.read_number(cell, mark), spelling.read_number(cell, other))
         return readings[0] is not None and readings[1] is None
 
-    marks = [
-        mark
-        for mark, other in ((".", ","), (",", "."))
-        if any(mark in cell and only_with(mark, other, cell) for cell in cells)
-    ]
+    orders = (".", ","), (",", ".")
+    marks = [a for a, b in orders if any(a in cell and only_with(a, b, cell) for cell in cells)]
     if not marks and separator == ";":
         return ","
     return marks[0] if len(marks) == 1 else None

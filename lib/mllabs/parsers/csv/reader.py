@@ -12,7 +12,7 @@ from mllabs.parsers.text import decode, read_bytes
 from mllabs.support.errors import FileError, note
 from mllabs.tables.cells import Cells
 from mllabs.tables.column import Column, Kind, Origin
-from mllabs.tables.spelling import MISSING, unguard_formula
+from mllabs.tables.spelling import tidy, unguard_formula
 from mllabs.tables.table import Table, distinct_names, numbered_name
 
 
@@ -63,8 +63,7 @@ def _without_totals(text: str, layout: Layout, path: Path) -> str:
 
 
 def _tidy(cell: str) -> str | None:
-    cell = cell.strip()
-    return None if cell in MISSING else unguard_formula(cell)
+    return (value := tidy(cell)) and unguard_formula(value)
 
 
 def _named_columns(grid: list[Cells], layout: Layout, origin: Origin, length: int) -> list[Column]:

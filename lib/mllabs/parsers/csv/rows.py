@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from mllabs.support import limits
 from mllabs.support.errors import FileError
-from mllabs.support.optional import optional
+from mllabs.support.lazy import optional
 from mllabs.tables.cells import Cells
 
 BULK_CHARACTERS = 1_500_000  # below this, importing pyarrow takes longer than it saves
@@ -86,10 +86,8 @@ def read_columns(
             return CellColumns(*plain, line_of)
     with _no_collection():
         rows = _checked_rows(text.split("\n"), path, dialect, first_line)
-        fitted = (
-            row.cells if len(row.cells) == shape.width else _fit(row, path, dialect, shape)
-            for row in rows
-        )
+        width = shape.width
+        fitted = (r.cells if len(r.cells) == width else _fit(r, path, dialect, shape) for r in rows)
         cells = list(chain.from_iterable(fitted))
     columns = [Cells(cells[position :: shape.width]) for position in range(shape.width)]
     return CellColumns(columns, len(rows), [row.line for row in rows].__getitem__)
@@ -119,11 +117,8 @@ def _fit(row: Row, path: Path, dialect: Dialect, shape: Shape) -> list[str]:
     if len(cells) > width and shape.spills:
         return [*cells[: width - 1], dialect.separator.join(cells[width - 1 :])]
     if not shape.fewest <= len(cells) <= width:
-        raise FileError(
-            path,
-            f"the row has {found} cell{'s' * (found > 1)}, but the table has {shape.fewest}",
-            row.line,
-        )
+        cause = f"the row has {found} cell{'s' * (found > 1)}, but the table has {shape.fewest}"
+        raise FileError(path, cause, row.line)
     return cells + [""] * (width - len(cells))
 
 

@@ -60,10 +60,8 @@ class MatFile:
             raise FileError(self.path, f"{name} must be a matrix of real numbers, a row an example")
         X = csr(X, dtype=float) if is_sparse(X) else X
         cells = X.data if is_sparse(X) else X
-        if (
-            cells.dtype.kind == "f"
-            and float(np.fmax.reduce(abs(cells), None, initial=0)) > limits.MAGNITUDE
-        ):
+        largest = np.fmax.reduce(abs(cells), None, initial=0) if cells.dtype.kind == "f" else 0
+        if float(largest) > limits.MAGNITUDE:
             raise FileError(self.path, f"{name} holds a number beyond ±{limits.MAGNITUDE:g}")
         return X
 
@@ -71,9 +69,8 @@ class MatFile:
         labels = dense(self._load(name)).ravel()
         origin = Origin(f"{self.path}, variable {name}")
         if labels.dtype.kind in "biuf":
-            return Column(
-                name, NumberCells(labels.astype(int) if labels.dtype == bool else labels), origin
-            )
+            numbers = labels.astype(int) if labels.dtype == bool else labels
+            return Column(name, NumberCells(numbers), origin)
         texts = [np.ravel(label) for label in labels]
         if any(text.size != 1 or text.dtype.kind not in "biufU" for text in texts):
             raise FileError(self.path, f"{name} must hold one number or word for each row")
@@ -110,10 +107,8 @@ class MatFile:
             try:
                 return reader(file)
             except NotImplementedError:
-                cause = (
-                    "version 7.3 cannot be read. In MATLAB, load it and `save('NAME.mat', '-v7')`"
-                )
-                raise FileError(self.path, cause) from None
+                remedy = "In MATLAB, load it and `save('NAME.mat', '-v7')`"
+                raise FileError(self.path, f"version 7.3 cannot be read. {remedy}") from None
             except Exception as error:  # scipy raises a dozen types on a damaged file
                 raise FileError(self.path, f"damaged, or not a MATLAB file ({error})") from None
 
