@@ -7,9 +7,9 @@ from typing import Any
 
 from mllabs.estimators.linear import SoftmaxRegression
 from mllabs.evaluation import text_selection
-from mllabs.evaluation.softmax_grid import grid_accuracies, handout_grid
+from mllabs.evaluation.softmax_grid import HANDOUT_GRID, grid_accuracies
 from mllabs.evaluation.splits import stratified_folds
-from mllabs.evaluation.validation import cross_validate
+from mllabs.evaluation.validation import cross_validate, with_each_setting
 from mllabs.features.tokens import bag_of_words
 from mllabs.parsers.formats import read_table
 from mllabs.parsers.messages import read_messages
@@ -20,7 +20,10 @@ def softmax_grid(contender: str) -> Callable[[], Any]:
     """Both of the lab's grids, batch and stochastic."""
     examples, _ = training_examples(read_table(Path("input/iris.csv")))
     splits = stratified_folds(examples.labels.codes, 5, seed=0)
-    grids = [handout_grid(SoftmaxRegression(stochastic=kind, scale=True)) for kind in (False, True)]
+    grids = [
+        with_each_setting(SoftmaxRegression(stochastic=kind, scale=True), HANDOUT_GRID)
+        for kind in (False, True)
+    ]
     if contender == "mllabs":
         return lambda: [grid_accuracies(grid, examples, splits) for grid in grids]
 

@@ -20,7 +20,7 @@ with atheris.instrument_imports(include=["mllabs", "arff"]):
     from mllabs.estimators.naive_bayes import NaiveBayes
     from mllabs.parsers import enron, messages, points
     from mllabs.parsers.arff import reader as arff_file
-    from mllabs.parsers.csv import reader as delimited
+    from mllabs.parsers.formats import read_table
     from mllabs.parsers.matlab import reader as matlab
     from mllabs.support.errors import DataError
     from mllabs.tables.examples import training_examples
@@ -52,11 +52,11 @@ def model(path: Path) -> None:
         for member in old.namelist():
             new.writestr(member, manifest if member == "model.json" else old.read(member))
     path.write_bytes(content.getvalue())
-    read_model(path).model.predict(delimited.read_delimited(FIXTURES / "customers.csv"))
+    read_model(path).model.predict(read_table(FIXTURES / "customers.csv"))
 
 
 TARGETS: dict[str, Callable[[Path], object]] = {
-    "csv": lambda path: learn(delimited.read_delimited(path)),
+    "csv": lambda path: learn(read_table(path)),
     "arff": lambda path: learn(arff_file.read_arff(path)),
     "messages": messages.read_messages,
     "enron": corpus,

@@ -10,7 +10,8 @@ from sklearn import linear_model as peers
 
 from helpers import blobs
 from mllabs import DataError, LogisticRegression, Note, RegularizedLogistic, SoftmaxRegression
-from mllabs.evaluation.softmax_grid import fit_all, handout_grid
+from mllabs.evaluation.softmax_grid import HANDOUT_GRID, fit_all
+from mllabs.evaluation.validation import with_each_setting
 
 
 def test_sgd_agrees_with_scikit_learn():
@@ -62,7 +63,9 @@ def test_softmax_descent_reaches_scikit_learns_minimum(penalty, l1_ratio):
 @pytest.mark.parametrize("stochastic", [False, True])
 def test_the_stacked_grid_equals_one_fit_at_a_time(stochastic):
     X, y = blobs(24)
-    grid = handout_grid(SoftmaxRegression(epochs=150, stochastic=stochastic))[::7]
+    grid = with_each_setting(SoftmaxRegression(epochs=150, stochastic=stochastic), HANDOUT_GRID)[
+        ::7
+    ]
     alone = [replace(setting).fit(X, y) for setting in grid]
     assert len({len(model.costs_) for model in alone}) > 3
     np.testing.assert_allclose(

@@ -217,10 +217,9 @@ def test_vectors(seed, width):
     close(
         [vectors.affine(w, x), vectors.largest(w), vectors.total(w)], [w @ [*x, 1], max(w), sum(w)]
     )
-    expected = np.exp(w - 0.5 * np.append(x, 1) - 2) / 3
+    expected = np.exp(w - 0.5 * np.append(x, 1))
     vectors.subtract_scaled(w, 0.5, x)
-    vectors.exponentiate(w, 2)
-    vectors.divide(w, 3)
+    vectors.exponentiate(w)
     close(w, expected)
 
 

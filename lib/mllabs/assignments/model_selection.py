@@ -19,15 +19,11 @@ def _rows(X: Any, rows: Ints) -> Any:
     return (csr(X) if is_sparse(X) else X if hasattr(X, "shape") else np.asarray(X))[rows]
 
 
-def _codes(Y: Any) -> Ints:
-    return np.unique(np.ravel(Y), return_inverse=True)[1]
-
-
 def partition(X: Any, Y: Any, t: float = 0.2, seed: int = 0) -> tuple[Any, Any, Any, Any]:
     """X_train, X_test, Y_train, Y_test: shuffled, stratified, and with the share t held out."""
     if not 0 < t < 1:
         raise UsageError("the test share t must lie between 0 and 1")
-    training, test = stratified_split(_codes(Y), t, seed)
+    training, test = stratified_split(np.unique(np.ravel(Y), return_inverse=True)[1], t, seed)
     return _rows(X, training), _rows(X, test), _rows(Y, training), _rows(Y, test)
 
 
@@ -62,7 +58,7 @@ def kFold(
 
     measure = error_function if callable(error_function) else named_score
     perfect = float(measure(labels, labels))
-    for training, held in stratified_folds(_codes(labels), folds, seed):
+    for training, held in stratified_folds(classes.searchsorted(labels), folds, seed):
         fresh = model(**for_model) if isinstance(model, type) else deepcopy(model)
         for name, value in for_model.items():
             setattr(fresh, name, value)

@@ -13,9 +13,6 @@ class Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise UsageError(message)
 
-    def usage_block(self) -> str:
-        return self.format_usage().replace("usage:", "Usage:", 1)
-
     def add_option(
         self, name: str, metavar: str, text: str, kind: Any = str, default: Any = None
     ) -> None:

@@ -4,13 +4,13 @@ All settings descend as one stacked array, and those that differ only in toleran
 from which each takes the weights of the epoch at which it would have stopped.
 """
 
-from dataclasses import replace
-from itertools import pairwise, product
+from itertools import pairwise
 
 import numpy as np
 
 from mllabs.estimators.linear import SoftmaxRegression
 from mllabs.evaluation.splits import Split
+from mllabs.evaluation.validation import SettingsGrid
 from mllabs.features.encoders import VectorEncoder, dense_floats
 from mllabs.models.decision import best_class
 from mllabs.models.linear import linear_scores
@@ -19,26 +19,20 @@ from mllabs.support.arrays import Floats, Ints
 from mllabs.support.progress import progress
 from mllabs.tables.examples import Examples
 
-STRENGTHS = 0.1, 0.01, 0.001, 0.0001
-TOLERANCES = 1e-3, 1e-4, 1e-5, 1e-6, 1e-7
-LEARNING_RATES = 0.1, 0.01, 0.001
-PENALTIES = "l1", "l2"
+Candidates = list[SoftmaxRegression]
+HANDOUT_GRID: SettingsGrid = {
+    "strength": (0.1, 0.01, 0.001, 0.0001),
+    "tolerance": (1e-3, 1e-4, 1e-5, 1e-6, 1e-7),
+    "learning_rate": (0.1, 0.01, 0.001),
+    "penalty": ("l1", "l2"),
+}
 
 
-def handout_grid(base: SoftmaxRegression) -> list[SoftmaxRegression]:
-    grid = product(STRENGTHS, TOLERANCES, LEARNING_RATES, PENALTIES)
-    return [
-        replace(base, strength=s, tolerance=t, learning_rate=r, penalty=p) for s, t, r, p in grid
-    ]
-
-
-def grid_accuracies(
-    settings: list[SoftmaxRegression], rows: Examples, splits: list[Split]
-) -> Floats:
+def grid_accuracies(settings: Candidates, examples: Examples, splits: list[Split]) -> Floats:
     """(settings, folds). A setting that diverges scores 0."""
     accuracies = []
     for training_rows, held_rows in progress(splits, "grid"):
-        training, held = rows.take(training_rows), rows.take(held_rows)
+        training, held = examples.take(training_rows), examples.take(held_rows)
         encoder = VectorEncoder(scale=settings[0].scale)
         X = dense_floats(encoder.fit_transform(training.X))
         classes, y = np.unique(training.labels.codes, return_inverse=True)
@@ -54,7 +48,7 @@ def _accuracy(theta: Floats, X: Floats, classes: Ints, actual: Ints) -> float:
     return float(np.mean(classes[best_class(linear_scores(theta, X).T)] == actual))
 
 
-def fit_all(settings: list[SoftmaxRegression], X: Floats, y: Ints, classes: int) -> Floats:
+def fit_all(settings: Candidates, X: Floats, y: Ints, classes: int) -> Floats:
     """(settings, K, d + 1): the θ that each would reach alone."""
     paths, path = np.unique([s.step_settings() for s in settings], axis=0, return_inverse=True)
     rng = np.random.default_rng(settings[0].seed) if settings[0].stochastic else None

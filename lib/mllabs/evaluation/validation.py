@@ -40,9 +40,13 @@ def predictions(model: Classifier, X: Features, classes: int) -> Predictions:
     return Predictions(model.classes_.take(model.best(scores)), probabilities.T)
 
 
+def with_each_setting(model: Any, grid: SettingsGrid) -> list[Any]:
+    return [replace(model, **dict(zip(grid, v, strict=True))) for v in product(*grid.values())]
+
+
 def best_choice(model: Classifier, grid: SettingsGrid, examples: Examples, seed: int) -> Classifier:
     """The model with the settings that cross-validate best on these rows; the first, in a tie."""
-    choices = [replace(model, **dict(zip(grid, v, strict=True))) for v in product(*grid.values())]
+    choices: list[Classifier] = with_each_setting(model, grid)
     if len(choices) == 1:
         return choices[0]
     splits = stratified_folds(examples.labels.codes, INNER_FOLDS, seed)

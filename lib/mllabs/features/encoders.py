@@ -79,7 +79,7 @@ class Encoder:
         return parts._replace(numbers=numbers, codes=codes, sizes=parts.sizes + sizes)
 
     def _fit(self, parts: Parts, weights: Weights) -> None:
-        pass
+        """Learn whatever else `_encode` needs."""
 
     def _encode(self, parts: Parts) -> Any:
         check_counts(parts.words)

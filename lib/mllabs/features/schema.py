@@ -158,11 +158,8 @@ def is_complete(X: Array) -> bool:
     if X.dtype.kind != "f":
         return True
     cells = X.ravel("K")
-
-    def sum_of_squares(part: slice) -> float:
-        return float(np.einsum("i,i", cells[part], cells[part]))
-
-    if sum(over_blocks(sum_of_squares, len(cells), 1, 2**20)) <= limits.MAGNITUDE**2:
+    squares = over_blocks(lambda b: np.einsum("i,i", cells[b], cells[b]), len(cells), 1, 2**20)
+    if sum(map(float, squares)) <= limits.MAGNITUDE**2:
         return True
     if float(np.fmax.reduce(abs(cells), initial=0)) > limits.MAGNITUDE:
         raise DataError(f"X holds an infinite number, or one beyond ±{limits.MAGNITUDE:g}")

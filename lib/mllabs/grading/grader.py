@@ -39,12 +39,9 @@ class Grader:
         if not paths:
             raise UsageError(f"the key {expected} holds no .labels or .json file")
         self.paths = paths
-        self.key = {name: self._read_key(path) for name, path in paths.items()}
+        self.key = {n: parse_answer(read_content(p), Name(p.as_posix())) for n, p in paths.items()}
         self.diagnosers: dict[PurePosixPath, list[Diagnoser]] = {name: [] for name in self.key}
         self._verdicts: dict[tuple[PurePosixPath, bytes], Verdict] = {}
-
-    def _read_key(self, path: Path) -> Any:
-        return parse_answer(read_content(path), PurePosixPath(path.as_posix()))
 
     def diagnose_by(self, diagnoser: Diagnoser) -> list[str]:
         """Use this lab for the key's file that it writes. Returns what the grader should know."""

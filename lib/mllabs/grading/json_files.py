@@ -10,12 +10,11 @@ _KINDS = {dict: "an object", list: "a list", bool: "true or false", type(None): 
 
 def first_difference(key: Any, found: Any, tolerance: float, path: str = "$") -> str | None:
     """Where and how the values first differ, or None."""
-    if _is_number(key) and _is_number(found):
-        in_range = max(abs(key), abs(found)) < 1e300
-        close = key == found or (in_range and abs(key - found) <= tolerance)
-        return None if close else f"{path}: expected {_shown(key)}, found {_shown(found)}"
     if type(key) is not type(found) or not isinstance(key, list | dict):
         same = type(key) is type(found) and key == found
+        if _is_number(key) and _is_number(found):
+            in_range = max(abs(key), abs(found)) < 1e300
+            same = key == found or (in_range and abs(key - found) <= tolerance)
         return None if same else f"{path}: expected {_shown(key)}, found {_shown(found)}"
     if isinstance(key, list):
         if len(key) != len(found):
@@ -73,10 +72,8 @@ def _renumbered(key: dict[str, Any], found: dict[str, Any], tolerance: float) ->
             ordered.append(_aligned(cluster, match, tolerance))
         for part in key:
             entries, original = [cluster[part] for cluster in ordered], key[part][run]
-            if isinstance(original, dict):
-                result[part][run] = dict(zip(sorted(original, key=int), entries, strict=True))
-            else:
-                result[part][run] = entries
+            numbers = sorted(original, key=int) if isinstance(original, dict) else None
+            result[part][run] = dict(zip(numbers, entries, strict=True)) if numbers else entries
     return result
 
 

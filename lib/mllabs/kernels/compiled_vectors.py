@@ -52,15 +52,9 @@ def total(a: Any) -> Any:
 
 
 @_compiled
-def exponentiate(a: Any, shift: Any) -> None:
+def exponentiate(a: Any) -> None:
     for k in range(len(a)):
-        a[k] = math.exp(a[k] - shift)
-
-
-@_compiled
-def divide(a: Any, divisor: Any) -> None:
-    for k in range(len(a)):
-        a[k] /= divisor
+        a[k] = math.exp(a[k])
 
 
 @_compiled

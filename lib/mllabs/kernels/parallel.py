@@ -9,16 +9,14 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from mllabs.support.lazy import optional
 from mllabs.support.progress import progress
 
-if TYPE_CHECKING:
-    from concurrent.futures import ThreadPoolExecutor
-
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
+Work = Callable[[Job], Outcome]
 
 BLOCK_CELLS = 2**17  # a block of float64 stays in a core's own cache
 _WORKER = "mllabs-worker"
@@ -40,9 +38,7 @@ def row_blocks(rows: int, width: int, cells: int = BLOCK_CELLS) -> list[slice]:
     return [slice(start, min(start + step, rows)) for start in range(0, max(rows, 1), step)]
 
 
-def in_parallel(
-    work: Callable[[Job], Outcome], jobs: Sequence[Job], title: str | None = None
-) -> list[Outcome]:
+def in_parallel(work: Work[Job, Outcome], jobs: Sequence[Job], title: str = "") -> list[Outcome]:
     """work(job) for each job, in order. With a title, long work shows a progress bar."""
     if len(jobs) == 1:
         return [work(jobs[0])]
@@ -99,7 +95,7 @@ def _in_worker() -> bool:
 
 
 @cache
-def _pool(process: int, threads: int) -> "ThreadPoolExecutor":
+def _pool(process: int, threads: int) -> Any:
     """Cached by process id, because a forked child inherits the pool but not its threads."""
     from concurrent.futures import ThreadPoolExecutor
 

@@ -35,17 +35,12 @@ def total(a: Floats) -> Any:
     return a.sum(axis=0) if a.ndim > 1 else np.add.accumulate(a)[-1]
 
 
-def exponentiate(a: Floats, shift: Any) -> None:
-    """a[:] = exp(a - shift)."""
-    a -= shift
+def exponentiate(a: Floats) -> None:
+    """a[:] = exp(a)."""
     if a.ndim > 1:
         np.exp(a, out=a)
     else:
         a[:] = list(map(math.exp, a))
-
-
-def divide(a: Floats, divisor: Any) -> None:
-    a /= divisor
 
 
 def prefetch(X: Floats, order: Ints, step: int) -> None:

@@ -56,8 +56,7 @@ def diy_function(w: Any) -> Any:
 
 def derivative_picture() -> bytes:
     x = np.linspace(*INTERVAL, 600)
-    curves = f(x), df_manual(x), df_autograd(x)
-    return descent_plots.derivative_plot(x, *curves)
+    return descent_plots.derivative_plot(x, f(x), df_manual(x), df_autograd(x))
 
 
 def run(arguments: list[str], options: Options) -> Result:

@@ -9,9 +9,10 @@ import numpy as np
 
 from mllabs.estimators.linear import SoftmaxRegression
 from mllabs.evaluation.metrics import accuracy, confusion_matrix
-from mllabs.evaluation.softmax_grid import grid_accuracies, handout_grid
+from mllabs.evaluation.softmax_grid import HANDOUT_GRID, grid_accuracies
 from mllabs.evaluation.splits import stratified_folds, stratified_split
 from mllabs.evaluation.summary import REDUNDANT_CORRELATION, STATISTICS, redundant_pairs, summarize
+from mllabs.evaluation.validation import with_each_setting
 from mllabs.features.encoders import VectorEncoder
 from mllabs.labs.arguments import check_argument_count, dataset_name, input_file
 from mllabs.labs.lab import Options, Result
@@ -72,7 +73,10 @@ def run(arguments: list[str], options: Options) -> Result:
 
 def _search(base: SoftmaxRegression, task: Task, seed: int) -> tuple[SoftmaxRegression, list[Any]]:
     """The first setting with the highest mean accuracy, and every setting's result."""
-    grid, splits = handout_grid(base), stratified_folds(task.training.labels.codes, FOLDS, seed)
+    grid, splits = (
+        with_each_setting(base, HANDOUT_GRID),
+        stratified_folds(task.training.labels.codes, FOLDS, seed),
+    )
     folds = grid_accuracies(grid, task.training, splits)
     means = folds.mean(axis=1).round(12)
     results = [

@@ -48,15 +48,15 @@ def confusions(predict: Callable[[Matrix], Ints], splits: list[enron.Mails]) -> 
     return [confusion_matrix(split.labels, predict(split.counts), 2) for split in splits]
 
 
-def percent(confusion: Ints) -> float:
-    return 100 * accuracy(confusion)
+def percents(confusions: list[Ints]) -> list[float]:
+    return [100 * accuracy(confusion) for confusion in confusions]
 
 
 def run(arguments: list[str], options: Options) -> Result:
     splits, smoothings = load(arguments, options)
     model = counted(splits[0])
     results = [confusions(model.with_smoothing(alpha).predictAll, splits) for alpha in smoothings]
-    rows = [[f"{a:g}", *map(percent, r)] for a, r in zip(smoothings, results, strict=True)]
+    rows = [[f"{a:g}", *percents(r)] for a, r in zip(smoothings, results, strict=True)]
     best = max(range(len(results)), key=lambda position: accuracy(results[position][1]))
     chosen = f", with alpha {smoothings[best]:g}, the best on validation" if arguments[1:] else ""
     confusion, path = results[best][2], Path("nb2.json" if arguments[1:] else "nb1.json")
@@ -68,8 +68,8 @@ def run(arguments: list[str], options: Options) -> Result:
     )
     draw = partial(confusion_plot, confusion, CLASSES, f"Multinomial Naive Bayes on {arguments[0]}")
     picture = Path("output", "spam", f"{arguments[0]}_{path.stem}_confusion.png")
-    percents = [value for row in rows for value in row[1:]]
-    return Result(text, {path: json_bytes(percents)}, extra_pictures={picture: draw})
+    answer = json_bytes([value for row in rows for value in row[1:]])
+    return Result(text, {path: answer}, extra_pictures={picture: draw})
 
 
 def _trace(model: MultinomialNaiveBayes, folder: Path, test: enron.Mails) -> str:

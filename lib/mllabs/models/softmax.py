@@ -19,7 +19,7 @@ import numpy as np
 
 from mllabs.kernels.jit import for_each_example
 from mllabs.kernels.sums import one_hot, sums_over_rows
-from mllabs.kernels.vectors import affine, divide, exponentiate, largest, subtract_scaled, total
+from mllabs.kernels.vectors import affine, exponentiate, largest, subtract_scaled, total
 from mllabs.models.linear import linear_gradient, linear_scores
 from mllabs.support.arrays import Array, Floats, Ints, Matrix, Random
 
@@ -37,10 +37,11 @@ def normalize(scores: Floats) -> tuple[Any, Any]:
 
     Returns m and t for which log Σ_j exp(s_j) = m + log t.
     """
-    highest = largest(scores)  # subtracting it changes no p, and keeps exp from overflowing
-    exponentiate(scores, highest)
+    highest = largest(scores)
+    scores -= highest  # which changes no p, and keeps exp from overflowing
+    exponentiate(scores)
     divisor = total(scores)
-    divide(scores, divisor)
+    scores /= divisor
     return highest, divisor
 
 

@@ -35,7 +35,7 @@ def read_messages(path: Path) -> Messages:
     with warnings.catch_warnings():
         # With two classes, the first row's label shows whether it is a header.
         warnings.filterwarnings("ignore", ".*assumed that line", Note)
-        table = without_index(read_delimited(path))
+        table = without_index(read_delimited(path, "utf-8", None))
     if len(table.columns) != 2:
         raise FileError(path, f"expected a label and a message, found {len(table.columns)} columns")
     label, text = sorted(table.columns, key=lambda c: (c.kind == "text", len(c.written.values)))

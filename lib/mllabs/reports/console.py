@@ -22,12 +22,15 @@ def confusion_table(
     narrowest = max(len(str(confusion.max())), 2)
     widths = [max(narrowest, _width(name)) + 1 for name in names]
 
+    def right(cell: object, width: int) -> str:
+        return " " * (width - _width(str(cell))) + str(cell)
+
     def cells(row: Sequence[object]) -> str:
-        return "".join(_right(str(cell), width) for cell, width in zip(row, widths, strict=True))
+        return "".join(map(right, row, widths))
 
     margin, rows = " " * (side + 1), zip(names, confusion.tolist(), strict=True)
     heading = " " * (side + 1 + max((sum(widths) - len(title)) // 2, -1)) + title
-    lines = [f"{_right(name, side)}|{cells(row)}" for name, row in rows]
+    lines = [f"{right(name, side)}|{cells(row)}" for name, row in rows]
     return "\n".join([heading, margin + cells(names), margin + "-" * sum(widths), *lines])
 
 
@@ -63,7 +66,3 @@ def _width(text: str) -> int:
         return len(text)
     letters = (c for c in text if not unicodedata.combining(c))
     return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in letters)
-
-
-def _right(text: str, width: int) -> str:
-    return " " * (width - _width(text)) + text

@@ -14,7 +14,7 @@ QUIET_SECONDS = 0.7
 bars_wanted = ContextVar("bars_wanted", default=False)  # other threads see the default
 
 
-def progress(steps: Iterable[Step], title: str | None, most: int | None = None) -> Iterable[Step]:
+def progress(steps: Iterable[Step], title: str, most: int | None = None) -> Iterable[Step]:
     """`most` is how many steps there may be, where they have no length."""
     return _with_bar(steps, title, most) if title and bars_wanted.get() else steps
 

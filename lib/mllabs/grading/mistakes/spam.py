@@ -41,7 +41,7 @@ def mistakes(arguments: list[str], options: Options) -> Iterator[Mistake]:
             return lambda X: best(scores(read(X)))
 
         tables = (spam.confusions(predictor(estimate(counts, a)), splits) for a in smoothings)
-        return [spam.percent(confusion) for each in tables for confusion in each]
+        return [value for each in tables for value in spam.percents(each)]
 
     def denominator(added: float) -> Estimate:
         return lambda n, alpha: (n + alpha) / (n.sum(axis=1, keepdims=True) + added * alpha)

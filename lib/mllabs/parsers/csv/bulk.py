@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from mllabs.support.arrays import Array, Floats
+from mllabs.support.arrays import Floats
 from mllabs.tables.cells import Cells, Coded
 from mllabs.tables.spelling import MISSING, MISSING_NUMBER
 
@@ -26,7 +26,7 @@ class ArrowCells(Cells):
 
     def coded(self) -> Coded:
         encoded = self.strings.dictionary_encode().combine_chunks()
-        return Coded(encoded.dictionary.to_pylist(), _to_numpy(encoded.indices))
+        return Coded(encoded.dictionary.to_pylist(), np.asarray(np.from_dlpack(encoded.indices)))
 
     def plain_numbers(self, decimal_mark: str | None) -> Floats | None:
         strings = self.strings
@@ -45,23 +45,18 @@ def _cast(strings: Any) -> Floats | None:
         present = pc.cast(strings.filter(pc.invert(missing)) if any_missing else strings, "float64")
     except pa.ArrowInvalid:
         return None
-    found = _to_numpy(present.combine_chunks()) if len(present) else np.empty(0)
+    found = np.asarray(np.from_dlpack(present.combine_chunks()) if len(present) else [], float)
     if not np.isfinite(found).all():
         return None
     if not any_missing:
         return found
     numbers = np.full(len(strings), np.nan)
-    numbers[_to_numpy(pc.cast(missing, pa.uint8()).combine_chunks()) == 0] = found
+    numbers[np.from_dlpack(pc.cast(missing, pa.uint8()).combine_chunks()) == 0] = found
     return numbers
 
 
-def _to_numpy(array: Any) -> Array:
-    """array.to_numpy(), which would import pandas where that is installed."""
-    return np.from_dlpack(array)
-
-
 def _string_array(texts: list[str]) -> Any:
-    """pa.array(texts), likewise."""
+    """pa.array(texts). Like `to_numpy`, that would import pandas where it is installed."""
     offsets = np.cumsum([0, *map(len, texts)], dtype=np.int32)
     buffers = pa.py_buffer(offsets), pa.py_buffer("".join(texts).encode("ascii"))
     return pa.StringArray.from_buffers(len(texts), *buffers)

@@ -74,13 +74,10 @@ def _find_dialect(text: str) -> tuple[Dialect, list[Row]]:
                 share *= 0.9
             if share > best[0]:
                 best = share, dialect, rows
-    if not best[0] and best[2] and all(map(spelling.is_number, _words(best[2][-1])[:-1] or [""])):
+    words = " ".join(best[2][-1].cells).split() if best[2] else []
+    if not best[0] and all(map(spelling.is_number, words[:-1] or [""])):
         return Dialect(" "), _sample(lines, Dialect(" "))
     return best[1:]
-
-
-def _words(row: Row) -> list[str]:
-    return " ".join(row.cells).split()
 
 
 def _cuts_a_quote(row: Row) -> bool:

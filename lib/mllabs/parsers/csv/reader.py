@@ -17,15 +17,11 @@ from mllabs.tables.table import Table, distinct_names, numbered_name
 
 
 def read_delimited(
-    path: Path,
-    encoding: str = "utf-8",
-    header: bool | None = None,
-    known_names: Sequence[str] = (),
-    text: str | None = None,
+    path: Path, encoding: str, header: bool | None, known_names: Sequence[str] = (), text: str = ""
 ) -> Table:
     """`header` says whether the first row names the columns; None lets the file show it.
     `text` is the file's, where it has been read already."""
-    data = read_bytes(path) if text is None else b""
+    data = b"" if text else read_bytes(path)
     text = text or decode(data, path, encoding, errors="replace")
     if not text.endswith("\n"):
         text += "\n"
