@@ -17,7 +17,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from helpers import ROOT, environment, lines, load_json, write
-from mllabs import DataError, load_model
+from mllabs import DataError, load_model, readARFF, save_model
 from mllabs.cli.catalog import MODELS
 
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -214,3 +214,41 @@ def test_a_table_of_messages_from_a_pipe(mllabs):
     call = [sys.executable, "-m", "mllabs", "predict", "m", "/dev/stdin"]
     printed = subprocess.check_output(call, input=b"id,text\n1,win cash now\n", env=environment())
     assert printed == b"spam\n"
+
+
+@pytest.mark.parametrize("path", sorted(FIXTURES.glob("ties/*.model")), ids=lambda path: path.stem)
+def test_a_stored_model_answers_as_the_release_that_wrote_it(path):
+    (version, name), (X, _) = path.stem.split("_"), readARFF(FIXTURES / "ties.arff")
+    expected = load_json(path.with_name(f"{version}.json"))[name]
+    save_model(load_model(path), "again")
+    for model in load_model(path), load_model("again"):
+        assert model.predictAll(X).tolist() == expected["labels"]
+        for label, found in zip(model.classes_, model.predict_proba(X).T, strict=True):
+            np.testing.assert_allclose(found, expected[label], atol=1e-9)
+
+
+def test_a_version_2_file_with_text_opens(mllabs):
+    found = probabilities(
+        mllabs("predict", FIXTURES / "version2_logistic.model", CUSTOMERS, "--proba")
+    )
+    np.testing.assert_allclose(
+        found, load_json(FIXTURES / "version1_probabilities.json")["logistic"], atol=1e-4
+    )
+
+
+def keys_of(value):
+    if isinstance(value, dict):
+        return {*value, *keys_of(list(value.values()))}
+    return set().union(*map(keys_of, value)) if isinstance(value, list) else set()
+
+
+@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("file", [CUSTOMERS, ROOT / "input" / "mail.mat"], ids=["table", "matrix"])
+def test_every_field_is_documented(mllabs, name, file):
+    mllabs("train", name, file, "-o", "m").ok()
+    with np.load("m") as stored:
+        manifest = json.loads(stored["model.json"]) | {"settings": None}
+    page = (ROOT / "docs" / "formats.md").read_text(encoding="utf-8")
+    assert manifest["version"] == 2 and not {
+        key for key in keys_of(manifest) if f"`{key}`" not in page
+    }
