@@ -11,6 +11,7 @@ from sklearn import naive_bayes as peers
 
 from helpers import blobs, write
 from mllabs import BernoulliNaiveBayes, MultinomialNaiveBayes, NaiveBayes, readARFF
+from mllabs.models.categorical import best_class
 
 cell = st.sampled_from(["a", "b", "c", None])
 
@@ -69,6 +70,10 @@ def test_word_models_agree_with_scikit_learn(ours, peer, form, rows, classes, sm
     np.testing.assert_allclose(
         found, peer(alpha=smoothing).fit(X, y).predict_log_proba(X), atol=1e-9
     )
+
+
+def test_scores_that_are_equal_on_paper_tie():
+    assert best_class(np.array([[0.3, 0.1 + 0.2], [0.3, 0.4]])).tolist() == [0, 1]
 
 
 def test_missing_numbers_are_skipped():

@@ -8,7 +8,7 @@ import numpy as np
 from mllabs.estimators.naive_bayes import MultinomialNaiveBayes
 from mllabs.evaluation.metrics import confusion_matrix
 from mllabs.features.tokens import count_tokens, tokenize
-from mllabs.models.decision import best_class
+from mllabs.models.categorical import best_class
 from mllabs.models.multinomial import class_probabilities, scorer, split_logs
 from mllabs.support.arrays import Floats, Ints, Matrix
 from mllabs.support.errors import DataError

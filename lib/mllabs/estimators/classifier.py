@@ -9,7 +9,7 @@ import numpy as np
 from mllabs.estimators.base import Estimator
 from mllabs.features.classes import encode_labels, label_vector
 from mllabs.kernels.parallel import BLOCK_CELLS, over_blocks
-from mllabs.models.decision import best_class
+from mllabs.models.categorical import best_class
 from mllabs.models.softmax import log_softmax, softmax
 from mllabs.support import arrays
 from mllabs.support.arrays import Array, Floats, Ints, Matrix, Self, Weights

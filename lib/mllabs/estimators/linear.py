@@ -15,7 +15,7 @@ from mllabs.kernels.parallel import one_blas_thread
 from mllabs.kernels.sampling import held_out_mask
 from mllabs.models import logistic, regularized_logistic, softmax
 from mllabs.models.descent import diverged
-from mllabs.models.linear import LinearFit, for_each_class, linear_scores
+from mllabs.models.linear import LinearFit, linear_scores
 from mllabs.support.arrays import Floats, Ints, Matrix, Weights
 from mllabs.support.errors import DataError, UsageError, check_number, check_whole_number, note
 from mllabs.support.limits import check_dense
@@ -39,7 +39,7 @@ class LinearClassifier(Classifier):
     def _descend(self, X: Matrix, y: Ints, classes: int, weights: Floats) -> LinearFit: ...
 
     def _scorer(self) -> Scorer:
-        theta = np.asfortranarray(for_each_class(self.theta_, len(self.classes_)))
+        theta = np.asfortranarray(logistic.for_each_class(self.theta_, len(self.classes_)))
 
         def scores(X: Matrix) -> Floats:
             with np.errstate(over="ignore", invalid="ignore"):
@@ -51,7 +51,8 @@ class LinearClassifier(Classifier):
         return scores
 
     def evidence(self, X: Matrix, winners: Ints, rivals: Ints) -> Matrix:
-        return linear_evidence(X, for_each_class(self.theta_, len(self.classes_)), winners, rivals)
+        theta = logistic.for_each_class(self.theta_, len(self.classes_))
+        return linear_evidence(X, theta, winners, rivals)
 
 
 @dataclass(eq=False)
@@ -78,8 +79,7 @@ class LogisticRegression(LinearClassifier):
         return self.learning_rate if self.alpha is None else self.alpha
 
     def _descend(self, X: Matrix, y: Ints, classes: int, weights: Floats) -> LinearFit:
-        family = logistic if classes == 2 else softmax
-        theta = np.zeros((1 if classes == 2 else classes, X.shape[1] + 1))
+        family, theta = logistic if classes == 2 else softmax, logistic.initial_weights(X, classes)
         rng = np.random.default_rng(self.seed) if self.shuffle else None
         settings = float(self._rate), self.max_epochs, self.tolerance, rng
         steps = family.sgd_step, family.loss

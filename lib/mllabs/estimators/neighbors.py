@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,12 @@ from mllabs.support.errors import check_whole_number, note
 from mllabs.support.limits import check_dense
 
 SCALING_SLACK = 1e-13  # standardising moves a distance by less than this
+
+
+class TrainingRows(NamedTuple):
+    rows: Matrix  # (n, d), dense or sparse
+    labels: Ints
+    weights: Floats
 
 
 @dataclass(eq=False)
@@ -36,7 +42,7 @@ class NearestNeighbors(Classifier):
     scale: bool = False
     tree: bool = True
     share_ties: bool = True
-    Learned = neighbors.TrainingRows
+    Learned = TrainingRows
 
     def check_settings(self) -> None:
         check_whole_number("k", self.k)
@@ -44,10 +50,10 @@ class NearestNeighbors(Classifier):
     def _encoder(self) -> Encoder:
         return VectorEncoder(scale=self.scale, unit_words=True)
 
-    def _learn(self, X: Matrix, y: Ints, classes: int, weights: Weights) -> neighbors.TrainingRows:
+    def _learn(self, X: Matrix, y: Ints, classes: int, weights: Weights) -> TrainingRows:
         if self.k > len(y):
             note(f"k is {self.k}, more than there are training rows, so all of them vote")
-        return neighbors.TrainingRows(X, y, np.ones(len(y)) if weights is None else weights)
+        return TrainingRows(X, y, np.ones(len(y)) if weights is None else weights)
 
     def _search(self) -> tuple[NeighborSearch, Ints, Floats]:
         """The search, the training rows that it holds, and the votes that each of them has."""
@@ -63,7 +69,7 @@ class NearestNeighbors(Classifier):
     def _scorer(self) -> Scorer:
         search, rows, weights = self._once(self._search)
         y, classes = self.learned.labels[rows], len(self.classes_)
-        find = neighbors.as_near_as_kth if self.share_ties else neighbors.k_nearest
+        find = neighbors.k_nearest_with_ties if self.share_ties else neighbors.k_nearest
 
         def scores(X: Matrix) -> Floats:
             with np.errstate(divide="ignore"):

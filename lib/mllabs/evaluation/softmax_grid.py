@@ -12,7 +12,7 @@ from mllabs.estimators.linear import SoftmaxRegression
 from mllabs.evaluation.splits import Split
 from mllabs.evaluation.validation import SettingsGrid
 from mllabs.features.encoders import VectorEncoder, dense_floats
-from mllabs.models.decision import best_class
+from mllabs.models.categorical import best_class
 from mllabs.models.linear import linear_scores
 from mllabs.models.softmax import Settings, descend, stalls
 from mllabs.support.arrays import Floats, Ints

@@ -35,7 +35,8 @@ def scorer(log_prior: Floats, present: Floats, absent: Floats) -> Callable[[Matr
     affine = multinomial.scorer(log_prior + log_absent.sum(axis=1), log_present - log_absent)
     if not (never.any() or always.any()):
         return affine
-    hits = multinomial.scorer(always.sum(axis=1), 1.0 * never - always)  # how many logs are log 0
+    # The log 0 terms: the document's words that are never there, and absent ones that always are.
+    hits = multinomial.scorer(always.sum(axis=1), never.astype(float) - always)
     return lambda X: affine(X) + LOG_ZERO * hits(X)
 
 

@@ -39,8 +39,8 @@ def across_classes(moments: Moments) -> tuple[Floats, Floats, Floats]:
     """Each column's mean, its variance within the classes (pooled), and its whole variance."""
     counts, means, variances = moments
     shares = counts / counts.sum(axis=0).clip(min=1e-300)
-    origin = means[shares.argmax(axis=0), np.arange(means.shape[1])]  # keeps a constant exact
-    mean = origin + (shares * (means - origin)).sum(axis=0)
+    origin = means[shares.argmax(axis=0), np.arange(means.shape[1])]  # the largest class's mean
+    mean = origin + (shares * (means - origin)).sum(axis=0)  # exact where the column is constant
     pooled = (shares * variances).sum(axis=0)
     return mean, pooled, pooled + (shares * (means - mean) ** 2).sum(axis=0)
 

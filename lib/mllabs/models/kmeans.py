@@ -1,12 +1,13 @@
-"""k-means: alternate two steps that each lower the distortion J = Σ_n ‖x_n - μ[c_n]‖².
+"""k-means: alternate two steps that never raise the distortion J = Σ_n ‖x_n - μ[c_n]‖².
 
-X is (n, d) and the centres μ are (K, d). The label c_n is the k for which r_nk = 1.
+X is (n, d) and the centres μ are (K, d). The label c_n is the k for which r_nk = 1. The lab
+starts from K of the points, which `course_start` in labs/kmeans.py draws.
 
 By hand: from 0 and 1 the centres move to 0 and 7, and then to 0.5 and 10.
 
->>> from mllabs.kernels.nearest_center import NearestCenter
 >>> X = np.array([[0.0], [1], [9], [11]])
->>> [mu.ravel().tolist() for mu, _ in lloyd(X, X[:2], NearestCenter(Points(X), 2).nearest)]
+>>> nearest = lambda mu: ((X[:, None] - mu) ** 2).sum(axis=2).argmin(axis=1)  # as NearestCenter's
+>>> [mu.ravel().tolist() for mu, _ in lloyd(X, X[:2], nearest)]
 [[0.0, 7.0], [0.5, 10.0]]
 """
 
@@ -24,14 +25,14 @@ def lloyd(
     X: Floats, centers: Floats, nearest: Callable[[Floats], Ints], weights: Weights = None
 ) -> Iterator[tuple[Floats, Ints]]:
     """Each iteration's new centres, with the labels that they are the means of."""
-    means, before = GroupMeans(X, len(centers), weights), None
+    means, previous = GroupMeans(X, len(centers), weights), None
     while True:
         labels = nearest(centers)  # c_n = argmin_k ‖x_n - μ_k‖², and the first in a tie
-        if before is not None and np.array_equal(labels, before):  # no assignment changed
+        if previous is not None and np.array_equal(labels, previous):  # no assignment changed
             return
-        centers = means.of(labels)  # μ_k = Σ_n r_nk x_n / Σ_n r_nk
-        centers, before = refill_empty(X, centers, labels), labels
-        yield centers, labels
+        centers = means.of(labels)  # μ_k = Σ_n r_nk x_n / Σ_n r_nk, or NaN for an empty cluster
+        yield refill_empty(X, centers, labels), labels
+        previous = labels
 
 
 def distortion(X: Floats, centers: Floats, labels: Ints, weights: Weights = None) -> float:
@@ -40,7 +41,7 @@ def distortion(X: Floats, centers: Floats, labels: Ints, weights: Weights = None
 
 
 def refill_empty(X: Floats, centers: Floats, labels: Ints) -> Floats:
-    """An emptied cluster starts again at the point that its own centre serves worst."""
+    """In place, an emptied cluster starts again at the point that its centre serves worst."""
     if len(empty := np.flatnonzero(np.isnan(centers[:, 0]))):
         worst_first = np.argsort(-own_distances(X, centers, labels), kind="stable")
         centers[empty] = X[worst_first[: len(empty)]]
@@ -56,11 +57,11 @@ def kmeans_plus_plus(points: Points, k: int, rng: np.random.Generator, weights: 
         return np.asarray(totals.searchsorted(rng.random(count) * totals[-1]))
 
     chosen = [draw(weights, 1)[0]]
-    nearest = points.rough_distances(chosen)[0]
+    squared = points.rough_distances(chosen)[0]  # to the nearest chosen centre, within 1%
     for _ in range(k - 1):
-        draws = draw(nearest * weights, 2 + int(np.log(k)))
-        outcomes = np.minimum(points.rough_distances(draws), nearest)
+        draws = draw(squared * weights, count=2 + int(np.log(k)))  # as many as is customary
+        outcomes = np.minimum(points.rough_distances(draws), squared)
         best = (outcomes @ weights).argmin()
         chosen.append(draws[best])
-        nearest = outcomes[best]
+        squared = outcomes[best]
     return points.X[chosen]

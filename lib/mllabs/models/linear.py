@@ -32,8 +32,3 @@ def linear_gradient(errors: Floats, X: Matrix) -> Floats:
     """(..., K, d + 1): Σ_i error_i · [x_i, 1], from errors of shape (..., K, n)."""
     rows = errors.reshape(-1, X.shape[0])
     return np.column_stack([rows @ X, rows.sum(axis=1)]).reshape(*errors.shape[:-1], -1)
-
-
-def for_each_class(theta: Floats, classes: int) -> Floats:
-    """(K, d + 1), with the zeros of class 0 written out in the logistic case."""
-    return np.pad(theta, [(classes - len(theta), 0), (0, 0)])

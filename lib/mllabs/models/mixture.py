@@ -22,7 +22,7 @@ from mllabs.kernels.sums import scatter_matrices
 from mllabs.models.softmax import normalize
 from mllabs.support.arrays import Floats, Weights
 
-# A component on a point or a plane would have an infinite density. With every variance held at
+# A component on a point or a plane would have an infinite density. With every variance at or above
 # this floor, each step still finds the best of the mixtures allowed, so the likelihood never falls.
 VARIANCE_FLOOR = 1e-12
 TINY = 1e-300  # stands in for 0 under a logarithm or a division
@@ -32,7 +32,7 @@ class Mixture(NamedTuple):
     weights: Floats  # π, (K,)
     means: Floats  # μ, (K, d)
     covariances: Floats  # Σ, (K, d, d)
-    shares: Floats  # θ, (K, categories)
+    shares: Floats  # θ, (K, categories): each category's probability
 
 
 def log_gaussian(X: Floats, means: Floats, covariances: Floats) -> Floats:
@@ -53,28 +53,29 @@ def e_step(X: Floats, mixture: Mixture) -> tuple[Floats, Floats]:
     gamma += np.log(mixture.weights + TINY)  # log π_k N(x_n | μ_k, Σ_k)
     if categories.size:
         gamma += products(categories, np.log(mixture.shares + TINY))  # + Σ_v x_nv log θ_kv
-    highest, total = normalize(gamma.T)  # γ_nk = π_k N(x_n | μ_k, Σ_k) / Σ_j π_j N(x_n | μ_j, Σ_j)
-    return gamma, highest + np.log(total)
+    # A softmax, in place: γ_nk = π_k N(x_n | μ_k, Σ_k) / Σ_j π_j N(x_n | μ_j, Σ_j)
+    highest, total = normalize(gamma.T)
+    return gamma, highest + np.log(total)  # log p(x_n): the log of that denominator
 
 
 def m_step(X: Floats, gamma: Floats, sizes: Sequence[int] = ()) -> Mixture:
     """`sizes` says how many of the last columns belong to each categorical feature."""
     numbers, *features = np.hsplit(X, np.cumsum([X.shape[1] - sum(sizes), *sizes])[:-1])
     N_k = gamma.sum(axis=0) + TINY  # N_k = Σ_n γ_nk
-    weights = N_k / N_k.sum()  # π_k = N_k / n
+    pi = N_k / N_k.sum()  # π_k = N_k / n
     means = gamma.T @ numbers / N_k[:, None]  # μ_k = Σ_n γ_nk x_n / N_k
     # Σ_k = Σ_n γ_nk (x_n - μ_k)(x_n - μ_k)ᵀ / N_k
     covariances = scatter_matrices(numbers, means, gamma) / N_k[:, None, None]
     counts = [gamma.T @ feature for feature in features]  # N_kv = Σ_n γ_nk x_nv
     shares = [N_kv / (N_kv.sum(axis=1, keepdims=True) + TINY) for N_kv in counts]  # θ_kv
-    return Mixture(weights, means, covariances, np.hstack([means[:, :0], *shares]))
+    return Mixture(pi, means, covariances, np.hstack([means[:, :0], *shares]))
 
 
 def em(
-    X: Floats, mixture: Mixture, sizes: Sequence[int] = (), weights: Weights = None
+    X: Floats, mixture: Mixture, sizes: Sequence[int] = (), row_weights: Weights = None
 ) -> Iterator[tuple[Mixture, Floats, float]]:
     """The start, then each iteration's mixture, with its γ and its mean log-likelihood."""
     while True:
         gamma, log_likelihoods = e_step(X, mixture)
-        yield mixture, gamma, float(np.average(log_likelihoods, weights=weights))
-        mixture = m_step(X, gamma if weights is None else gamma * weights[:, None], sizes)
+        yield mixture, gamma, float(np.average(log_likelihoods, weights=row_weights))
+        mixture = m_step(X, gamma if row_weights is None else gamma * row_weights[:, None], sizes)

@@ -44,8 +44,9 @@ def word_probabilities(N_kw: Floats, smoothing: float) -> Floats:
 
 def split_logs(theta: Floats) -> tuple[Floats, Array]:
     """log θ with 0 for log 0, and where θ is 0. A word that no class can have is ignored."""
-    zero = theta == 0
-    return (np.log(theta + zero), zero & ~zero.all(axis=0)) if zero.any() else (np.log(theta), zero)
+    if not (zero := theta == 0).any():
+        return np.log(theta), zero
+    return np.log(np.where(zero, 1, theta)), zero & ~zero.all(axis=0)
 
 
 def log_probabilities(theta: Floats) -> Floats:
@@ -57,7 +58,7 @@ def log_probabilities(theta: Floats) -> Floats:
 def scorer(
     log_prior: Floats | float, logs: Floats, impossible: Array | bool = False
 ) -> Callable[[Matrix], Floats]:
-    """From documents to their (n, K) scores. `decision.best_class` takes the argmax."""
+    """From documents to their (n, K) scores. `categorical.best_class` takes the argmax."""
     logs = np.asfortranarray(logs)
     hits = np.asfortranarray(impossible, float) if np.any(impossible) else None
 

@@ -1,17 +1,16 @@
 """The nearest-neighbour rule: f(x) = y_i, for the i that minimises ‖x - x_i‖.
 
-With k above 1, the k nearest rows vote. Nothing is learned: the model is its training rows.
-`search` holds them and k, and its contract is all that matters here.
+Nothing is learned: `search` holds the training rows X, and k. With k above 1, the k nearest vote.
+The search gives what this gives, but it skips the rows that a bound shows to be too far:
 
-By hand: 2 is as near to 1 as to 3. The lab takes the first of them, and shared ties take both.
-
->>> search, x = NeighborSearch(np.array([[1], [3], [7]]), k=1), np.array([[2]])
->>> y = np.array([0, 1, 1])
->>> [votes(near(search, x), y, np.ones(3), (1, 2)) for near in (k_nearest, as_near_as_kth)]
-[array([[1., 0.]]), array([[1., 1.]])]
+>>> X, y, test = np.array([[1], [3], [7]]), np.array([0, 1, 1]), np.array([[2]])
+>>> (test**2).sum(axis=1)[:, None] - 2 * test @ X.T + (X**2).sum(axis=1)  # every ‖x - x_i‖²
+array([[ 1,  1, 25]])
+>>> k_nearest_with_ties(search := NeighborSearch(X, k=1), test)
+Pairs(query=array([0, 0]), row=array([0, 1]), distance=array([1., 1.]))
+>>> votes(k_nearest(search, test), y, np.ones(3), shape=(1, 2))  # the lab takes the first
+array([[1., 0.]])
 """
-
-from typing import NamedTuple
 
 import numpy as np
 
@@ -19,26 +18,21 @@ from mllabs.kernels.neighbors import NeighborSearch, Pairs
 from mllabs.support.arrays import Floats, Ints, Matrix
 
 
-class TrainingRows(NamedTuple):
-    rows: Matrix  # (n, d), dense or sparse
-    labels: Ints
-    weights: Floats
+def k_nearest_with_ties(search: NeighborSearch, test: Matrix) -> Pairs:
+    """For each x in `test`, every i for which x_i is as near as its k-th, nearest first."""
+    return search.as_near_as_kth(test)  # for k = 1, each i with ‖x - x_i‖ = min_i ‖x - x_i‖
 
 
-def as_near_as_kth(search: NeighborSearch, queries: Matrix) -> Pairs:
-    """(query, row, distance) for every row that is as near as a query's k-th, nearest first."""
-    return search.as_near_as_kth(queries)  # by ‖x - x_i‖² = Σ_j (x_j - x_ij)²
-
-
-def k_nearest(search: NeighborSearch, queries: Matrix) -> Pairs:
+def k_nearest(search: NeighborSearch, test: Matrix) -> Pairs:
     """Only the first k of those. Of equally near rows, the lowest index comes first."""
-    near = as_near_as_kth(search, queries)
-    rank = np.arange(len(near.query)) - near.query.searchsorted(near.query)
-    return near.take(rank < search.k)  # for k = 1, i = argmin_i ‖x - x_i‖
+    near = k_nearest_with_ties(search, test)
+    first_of_its_query = near.query.searchsorted(near.query)
+    rank = np.arange(len(near.query)) - first_of_its_query  # 0 for the nearest
+    return near.take(rank < search.k)  # for k = 1, i(x) = argmin_i ‖x - x_i‖
 
 
 def votes(near: Pairs, y: Ints, weights: Floats, shape: tuple[int, int]) -> Floats:
-    """(queries, K): each neighbour votes for its label. The prediction is the argmax."""
+    """(test rows, K): each neighbour votes for its label, and the label with the most wins."""
     tally = np.zeros(shape)
-    np.add.at(tally, (near.query, y[near.row]), weights[near.row])  # for k = 1, f(x) = y_i
+    np.add.at(tally, (near.query, y[near.row]), weights[near.row])  # for k = 1, f(x) = y_i(x)
     return tally

@@ -26,7 +26,7 @@ def fit(
     """theta for K classes, the iterations taken, up to `most`, and whether they converged."""
     binary = K == 2
     loss_and_gradient = logistic.loss_and_gradient if binary else softmax.loss_and_gradient
-    theta = np.zeros((1 if binary else K, X.shape[1] + 1))
+    theta = logistic.initial_weights(X, K)
     penalties = np.append(np.full(X.shape[1], float(l2)), 0)  # the bias goes free
 
     def cost_and_gradient(theta: Floats) -> tuple[float, Floats]:
@@ -42,7 +42,7 @@ def fit(
     def is_flat(cost: float, gradient: Floats) -> bool:
         """Each slope is small beside the usual terms of its sum, or the penalty leaves it too
         little to gain: at most slope² / (2 · l2)."""
-        sizes = curvature.sums + np.sqrt(penalties * cost)
+        sizes = curvature.sums + np.sqrt(penalties * cost)  # sums: of each column, without outliers
         slopes = abs(curvature.centered(gradient))
         return bool((slopes <= max(tolerance, 1e-20) ** 0.5 * sizes).all())
 

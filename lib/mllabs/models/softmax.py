@@ -69,7 +69,7 @@ def cross_entropy(targets: Floats, probabilities: Floats) -> float:
 def _loss_and_errors(theta: Floats, X: Matrix, y: Ints, weights: Floats) -> tuple[Any, Floats]:
     scores, targets = linear_scores(theta, X), one_hot(y, theta.shape[-2]).T  # (..., K, n)
     true_scores = np.einsum("...kn,kn->...n", scores, targets)
-    highest, divisor = normalize(scores.swapaxes(0, -2))
+    highest, divisor = normalize(scores.swapaxes(0, -2))  # in place, so scores is now p
     scores -= targets  # p - y
     return (highest - true_scores + np.log(divisor)) @ weights, scores  # -Σ_i log p_i[y_i]
 

@@ -7,7 +7,8 @@ import numpy as np
 from mllabs.estimators.classifier import Classifier
 from mllabs.evaluation.metrics import area_under_roc, roc_curve
 from mllabs.features.pca import COMPONENTS, principal_axes
-from mllabs.models.linear import LinearFit, for_each_class, linear_scores
+from mllabs.models.linear import LinearFit, linear_scores
+from mllabs.models.logistic import for_each_class
 from mllabs.models.softmax import softmax
 from mllabs.reports.canvas import MOST_IN_LEGEND, figure, label, png, scatter_groups, short
 from mllabs.support.arrays import Floats, Ints, dense

@@ -17,7 +17,7 @@ from mllabs.estimators.classifier import Classifier
 from mllabs.grading.json_files import first_difference
 from mllabs.grading.label_files import LabelFile, label_values
 from mllabs.labs.task import Task
-from mllabs.models.decision import best_class
+from mllabs.models.categorical import best_class
 from mllabs.reports.files import json_text
 from mllabs.support.arrays import Floats, Ints
 

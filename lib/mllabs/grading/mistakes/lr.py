@@ -16,7 +16,7 @@ from mllabs.labs.lab import Options
 from mllabs.labs.task import Task
 from mllabs.models import logistic, softmax
 from mllabs.models.descent import diverged
-from mllabs.models.linear import for_each_class, linear_scores
+from mllabs.models.linear import linear_scores
 from mllabs.models.logistic import sgd_step as logistic_step
 from mllabs.models.softmax import sgd_step as softmax_step
 from mllabs.support.arrays import Floats
@@ -51,11 +51,11 @@ def _of_recipe(task: Task, model: LogisticRegression, remark: str) -> Iterator[M
     test, ones = dense_floats(encoder.transform(task.test.X)), np.ones(len(y))
     classes, rate = len(task.training.labels.values), model.learning_rate
     family = logistic if classes == 2 else softmax
-    lab: dict[str, Any] = {"y": y, "weights": ones, "step": family.sgd_step, "loss": family.loss}
+    lab: dict[str, Any] = {"y": y, "times": ones, "step": family.sgd_step, "loss": family.loss}
     lab |= {"learning_rate": rate, "max_epochs": model.max_epochs, "tolerance": model.tolerance}
 
     def scores(stops: Any = lambda gain: False, batch: bool = False, **changes: Any) -> Floats:
-        theta = np.zeros((1 if classes == 2 else classes, X.shape[1] + 1))
+        theta = logistic.initial_weights(X, classes)
 
         def batch_costs() -> Iterator[float]:
             for _ in range(model.max_epochs + 1):
@@ -70,7 +70,7 @@ def _of_recipe(task: Task, model: LogisticRegression, remark: str) -> Iterator[M
                 raise diverged(rate)
             if stops(before - cost):
                 break
-        return linear_scores(for_each_class(theta, classes), test).T
+        return linear_scores(logistic.for_each_class(theta, classes), test).T
 
     def variant(name: str, *rule: Any, **changes: Any) -> Mistake:
         return by_scores(task, name + remark, lambda: scores(*rule, **changes))

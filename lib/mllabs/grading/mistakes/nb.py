@@ -9,8 +9,7 @@ from mllabs.estimators.naive_bayes import NaiveBayes
 from mllabs.grading.mistakes import Mistake, by_scores, on_test_rows, wrong_rows
 from mllabs.labs import nb
 from mllabs.labs.lab import Options
-from mllabs.models.categorical import log_conditionals, log_prior
-from mllabs.models.decision import best_class
+from mllabs.models.categorical import best_class, log_conditionals, log_prior
 from mllabs.models.multinomial import LOG_ZERO
 from mllabs.support.arrays import Floats, Ints
 

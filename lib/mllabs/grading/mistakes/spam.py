@@ -8,7 +8,7 @@ import numpy as np
 from mllabs.grading.mistakes import JsonMistake, Mistake
 from mllabs.labs import spam
 from mllabs.labs.lab import Options
-from mllabs.models.decision import best_class
+from mllabs.models.categorical import best_class
 from mllabs.models.multinomial import scorer, split_logs, word_probabilities
 from mllabs.support.arrays import Floats, Ints, Matrix, with_values
 
