@@ -4,7 +4,7 @@ import pytest
 from scipy.io import savemat
 
 from helpers import ROOT, blobs, lines, write
-from mllabs import DataError, Note, load_model, readCSV
+from mllabs import DataError, NaiveBayes, Note, load_model, readCSV
 
 CASES = ROOT / "tests" / "cases" / "files"
 
@@ -96,3 +96,15 @@ def test_neighbours_among_twenty_thousand_columns(mllabs):
     X, y = blobs(200, width=20_000, spread=0.3)
     savemat("t.mat", {"data": X, "labels": y})
     assert mllabs("evaluate", "knn", "t.mat", "--folds", 3, "--json").ok().json["accuracy"] == 1
+
+
+@pytest.mark.parametrize(("off", "on"), [(2, 3), (0.05, 0.95)])
+def test_other_numbers_in_a_column_of_0_and_1_are_not_skipped_in_silence(mllabs, off, on):
+    write("train.csv", "p,q,y\n" + "0,0,n\n1,1,m\n" * 10)
+    for unlabelled in "", f"{on},{on},\n":
+        write("test.csv", f"p,q,y\n{off},{off},n\n{on},{on},m\n{unlabelled}")
+        call = "evaluate", "nb", "train.csv", "--test", "test.csv"
+        mllabs(*call).refused(1, "no value of 'p' was seen")
+        mllabs(*call, "--type", "p=numeric", "--type", "q=numeric").ok()
+    with pytest.warns(Note, match="no value of 'column2' was seen"):
+        NaiveBayes().fit([[5, 0], [7, 1]], [0, 1]).predict([[5, off], [7, on]])

@@ -11,14 +11,12 @@ from mllabs.cli.parser import Parser, existing_file, whole_number
 from mllabs.evaluation import validation
 from mllabs.evaluation.scorecard import majority_accuracy, scorecard
 from mllabs.evaluation.splits import stratified_folds
-from mllabs.features.schema import TableSchema
 from mllabs.reports import classifier_plots
 from mllabs.reports.console import accuracy_line, confusion_table, paragraphs, table
 from mllabs.reports.files import json_text
 from mllabs.support.arrays import Floats, Ints
 from mllabs.support.errors import UsageError, note, quoted
 from mllabs.support.writing import write_files
-from mllabs.tables.table import Table
 
 FOLDS = 10
 
@@ -46,8 +44,8 @@ def run(options: Namespace) -> None:
     if options.test:
         test = loading.held_out_set(options.test, options, examples, source)
         trained = validation.tuned(model, grid, examples, options.seed)
-        if isinstance(schema := trained.encoder_.schema, TableSchema) and isinstance(test.X, Table):
-            schema.check_categories(test.X)  # rows without a label may have made it a slice
+        if getattr(test.X, "rows", None) is not None:  # a slice, since some rows had no label
+            trained.encoder_.check_categories(test.X)
         result["baseline"] = majority_accuracy([(actual, test.labels.codes)])
         result["settings"] = [{name: getattr(trained, name) for name in grid}]
         classes, actual = test.labels

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from mllabs.features.inputs import Schema, fit_schema, read_parts
-from mllabs.features.schema import Field, MatrixSchema, Parts
+from mllabs.features.schema import Field, MatrixSchema, Parts, TableSchema
 from mllabs.kernels.distances import squared_norms
 from mllabs.kernels.sums import moments_by_group, one_hot
 from mllabs.support import arrays
@@ -15,6 +15,7 @@ from mllabs.support.arrays import Array, Floats, Matrix, Weights, side_by_side, 
 from mllabs.support.errors import DataError, quoted
 from mllabs.support.limits import DENSE_CELLS
 from mllabs.tables.examples import Features
+from mllabs.tables.frames import table_of_rows
 from mllabs.tables.table import Table
 
 DENSE_CATEGORIES = 500  # more one-hot columns than this are kept sparse
@@ -49,7 +50,18 @@ class Encoder:
         return self._encode(self.parts(X))
 
     def parts(self, X: Features) -> Parts:
-        return self._flagged(read_parts(self.schema, X))
+        parts = self._flagged(read_parts(self.schema, X))
+        has_names = self.flags or isinstance(self.schema, TableSchema)
+        # A fold may well hold the only rows of its categories, so only a whole table is judged.
+        if has_names and getattr(X, "rows", None) is None and (parts.codes < 0).any():
+            self.check_categories(X)
+        return parts
+
+    def check_categories(self, X: Features) -> None:
+        if coded := {field.name: field for field in self.fields("categorical")}:
+            fields = [coded.get(field.name, field) for field in self.schema.fields]
+            table = X if isinstance(X, Table) else table_of_rows(arrays.dense(X))
+            TableSchema(fields, getattr(self.schema, "named", False)).check_categories(table)
 
     def fields(self, kind: str) -> list[Field]:
         """The columns that are used as this kind, in the order of the parts."""

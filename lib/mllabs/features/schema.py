@@ -71,9 +71,6 @@ class TableSchema:
         codes = np.empty((len(coded), len(table)), np.int32)
         for row, (field, column) in zip(codes, coded, strict=True):
             row[:] = table.categories(column).among(field.values).codes
-        # A fold may well hold the only rows of its categories, so only a whole table is judged.
-        if table.rows is None and (codes < 0).any():
-            self.check_categories(table)
         bags = [_word_counts(table, c, field) for field, c in pairs if field.kind == "text"]
         sizes = [len(field.values) for field, _ in coded]
         words = side_by_side(bags) if bags else None
