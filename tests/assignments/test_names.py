@@ -190,3 +190,10 @@ def test_several_messages_get_a_label_each(form):
         "spam",
     ]
     assert names.predict(["Money", "Money", "Dear"], *model) == "spam"
+
+
+@pytest.mark.parametrize("form", [list, set, np.array, iter])
+def test_tokens_in_any_form_are_one_message(form):
+    texts, labels = ["free prize now", "see you soon"], ["spam", "ham"]
+    model = names.calculate_prior_probabilities(labels), names.calculate_likelihood(texts, labels)
+    assert names.predict(form(["free", "", "prize\n"]), *model) == "spam"

@@ -42,12 +42,11 @@ def calculate_likelihood(messages: Sequence[Message], labels: Any, alpha: float 
 
 
 def predict(message: Any, priors: dict[Any, float], likelihood: Likelihood) -> Any:
-    """The most probable label, or a list of them for several messages. A plain list of single
+    """The most probable label, or a list of them for several messages. A list or array of single
     words is one message's tokens. Words that training never saw are ignored."""
-    single = isinstance(message, str) or (
-        isinstance(message, list | tuple)
-        and all(isinstance(word, str) and word.split() == [word] for word in message)
-    )
+    is_column = hasattr(message, "iloc")
+    message = message if isinstance(message, str) else list(message)
+    single = not is_column and all(isinstance(w, str) and len(w.split()) <= 1 for w in message)
     counts, words = count_tokens([_tokens(each) for each in ([message] if single else message)])
     folded = [{word.casefold(): p for word, p in likelihood[label].items()} for label in priors]
     table = np.array([[row.get(word, 0.0) for word in words] for row in folded])
