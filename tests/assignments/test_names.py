@@ -2,6 +2,9 @@
 
 import autograd.numpy as anp
 import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 from PIL import Image
 from sklearn import metrics
@@ -197,3 +200,11 @@ def test_tokens_in_any_form_are_one_message(form):
     texts, labels = ["free prize now", "see you soon"], ["spam", "ham"]
     model = names.calculate_prior_probabilities(labels), names.calculate_likelihood(texts, labels)
     assert names.predict(form(["free", "", "prize\n"]), *model) == "spam"
+
+
+@pytest.mark.parametrize("form", [pd.DataFrame, pl.DataFrame, pa.table])
+def test_partition_and_kfold_take_any_table(form):
+    X, y = form({"x": [1.0, 9, 2, 8] * 5}), [0, 1] * 10
+    _, held, _, labels = names.partition(X, y, 0.5)
+    assert (np.array(held["x"]) > 5).tolist() == labels.tolist()
+    assert names.kFold(2, X, y, names.NaiveBayes)["average_error"] == 0

@@ -14,8 +14,8 @@ from mllabs.support.errors import UsageError
 
 
 def _rows(X: Any, rows: Ints) -> Any:
-    if hasattr(X, "iloc"):
-        return X.iloc[rows]
+    if hasattr(X, "iloc") or hasattr(X, "num_rows"):  # pandas or pyarrow
+        return X.take(rows)
     return (csr(X) if is_sparse(X) else X if hasattr(X, "shape") else np.asarray(X))[rows]
 
 
