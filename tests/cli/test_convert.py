@@ -6,7 +6,7 @@ import pytest
 from scipy.io.arff import loadarff
 from sklearn.naive_bayes import CategoricalNB
 
-from helpers import ROOT, lines, write
+from helpers import IRIS, ROOT, lines, write
 
 CASES = ROOT / "tests" / "cases" / "files"
 TRAINING = "y,n,c\n1,10,a\n0,20,b\n1,30,a\n0,40,c\n"
@@ -110,3 +110,8 @@ def test_no_name_is_repeated(mllabs):
     assert lines("t.csv")[0] == "a=b,a=b (2),a=c,y"
     mllabs("convert", write("t.csv", "a,a,a (2),y\n1,2,3,p\n4,5,6,q\n"), "t.arff").ok()
     assert loadarff("t.arff")[1].names() == ["a", "a (3)", "a (2)", "y"]
+
+
+def test_like_wants_the_file_before_it_was_binned(mllabs):
+    mllabs("convert", IRIS, "b.arff", "--bins", 4).ok()
+    mllabs("convert", IRIS, "t.arff", "--bins", 4, "--like", "b.arff").refused(2, "unconverted")

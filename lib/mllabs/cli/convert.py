@@ -67,6 +67,9 @@ def _matched(training: Table, features: list[Column], label: Column, options: Na
     """The file with the training file's columns and types. It may lack all but the features."""
     names = [column.name for column in training.columns if not column.is_index]
     source = Source(names, training.named, [column.name for column in features], label.name)
+    coded = [column for column in features if column.kind == "categorical"]
+    if options.bins and any(v.startswith("(-inf..") for c in coded for v in c.written.values):
+        raise UsageError(f"{options.like} is binned already; give --like the unconverted file")
     table = read_table(options.file, options.encoding, options.header, names)
     schema = TableSchema.fit(training.with_columns(features))
     schema.check_categories(match_columns(table, source, options.file)[0])
