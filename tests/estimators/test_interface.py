@@ -136,8 +136,9 @@ def test_bad_data_is_named(model, X, y, phrase):
 
 
 def test_misuse_is_named(model, numbers):
-    with pytest.raises(mllabs.UsageError, match="not trained"):
+    with pytest.raises(mllabs.UsageError, match="not trained") as raised:
         model.predict([1, 2])
+    assert isinstance(pickle.loads(pickle.dumps(raised.value)), mllabs.UsageError)
     with pytest.raises(mllabs.DataError, match="expecting 4"):
         model.fit(*numbers).predict([1, 2])
     with pytest.raises(mllabs.UsageError, match="must be"):

@@ -110,11 +110,11 @@ class Estimator(ABC):
 
     def _check_trained(self) -> None:
         if "encoder_" not in vars(self):
-            kind = also_scikit_learns(UsageError, "NotFittedError")
-            raise kind("the model is not trained yet: call train(X, y) or fit first")
+            raise _not_trained()
 
 
-def also_scikit_learns(ours: type, name: str) -> Any:
-    """Our kind of error, which is also the one that scikit-learn's tools look for."""
-    theirs = getattr(sys.modules.get("sklearn.exceptions"), name, None)
-    return type(name, (ours, theirs), {}) if theirs else ours
+def _not_trained() -> UsageError:
+    """Where scikit-learn is loaded, the error is also the one that its tools look for."""
+    theirs = getattr(sys.modules.get("sklearn.exceptions"), "NotFittedError", ValueError)
+    kind = type("NotTrained", (UsageError, theirs), {"__reduce__": lambda _: (_not_trained, ())})
+    return cast(UsageError, kind("the model is not trained yet: call train(X, y) or fit first"))
