@@ -35,3 +35,8 @@ def test_a_model_of_two_columns_has_two():
     assert X[50:][0, 1] == X[50, "sepal_width"] == 3.2
     with pytest.raises(IndexError):
         X[0, 4]
+
+
+def test_a_mask_of_cells():
+    X, _ = readCSV(write("t.csv", "a,b,y\n1,7,p\n9,2,q\n"))
+    assert X[np.asarray(X) > 5].tolist() == [7, 9]

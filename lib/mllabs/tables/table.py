@@ -68,6 +68,8 @@ class Table:
         if isinstance(index, int | np.integer):
             row = int(index if self.rows is None else self.rows[index])
             return [_cell(column, row) for column in self.columns]
+        if np.ndim(index) == 2:  # a mask of cells
+            return np.asarray(self)[index]
         rows = np.arange(self.length) if self.rows is None else self.rows
         chosen = copy(self)
         chosen.rows = rows[index]
