@@ -28,9 +28,7 @@ def softmax_grid(contender: str) -> Callable[[], Any]:
         return lambda: [grid_accuracies(grid, examples, splits) for grid in grids]
 
     def alone(model: SoftmaxRegression) -> list[float]:
-        return [
-            cross_validate(model, {}, examples, [split], 0).fold_accuracies[0] for split in splits
-        ]
+        return [cross_validate(model, {}, examples, [split], 0)[1][0] for split in splits]
 
     return lambda: [[alone(model) for model in grid] for grid in grids]
 

@@ -2,7 +2,6 @@
 
 from argparse import ArgumentTypeError, BooleanOptionalAction, Namespace
 from pathlib import Path
-from typing import NamedTuple
 
 from mllabs.cli.parser import Parser, encoding_name, existing_file
 from mllabs.parsers.formats import read_table
@@ -15,13 +14,8 @@ from mllabs.tables.identifiers import reason_to_leave_out
 from mllabs.tables.table import Table, numbered_name
 
 KINDS: tuple[Kind, ...] = "numeric", "categorical", "text"
+Roles = tuple[Table, Column | None, dict[Column, str]]  # the label, and why others are left out
 LABEL_NAMES = "label", "class", "target"
-
-
-class Roles(NamedTuple):
-    table: Table
-    label: Column | None
-    left_out: dict[Column, str]  # with the reason
 
 
 def add_file(parser: Parser, metavar: str = "FILE") -> None:
@@ -97,7 +91,7 @@ def column_roles(options: Namespace, labelled: bool = True) -> Roles:
         if reason and column is not label:
             left_out[column] = reason
             note(f"left out the column {quoted(column.name)}, since {reason}; --type would keep it")
-    return Roles(table, label, left_out)
+    return table, label, left_out
 
 
 def open_matlab(options: Namespace) -> matlab.MatFile:

@@ -25,14 +25,6 @@ class Predictions(NamedTuple):
     probabilities: Floats  # (n, K)
 
 
-class Validation(NamedTuple):
-    """Each row as predicted by the fold that held it out."""
-
-    predictions: Predictions
-    fold_accuracies: list[float]
-    fold_settings: list[dict[str, Any]]
-
-
 def predictions(model: Classifier, X: Features, classes: int) -> Predictions:
     scores = model.scores(X)
     probabilities = np.zeros((classes, len(scores)))
@@ -52,7 +44,7 @@ def best_choice(model: Classifier, grid: SettingsGrid, examples: Examples, seed:
     splits = stratified_folds(examples.labels.codes, INNER_FOLDS, seed)
 
     def correct(choice: Classifier) -> int:
-        labels = cross_validate(choice, {}, examples, splits, seed).predictions.labels
+        labels = cross_validate(choice, {}, examples, splits, seed)[0].labels
         return int((labels == examples.labels.codes).sum())
 
     return max(choices, key=correct)
@@ -66,7 +58,8 @@ def tuned(model: Classifier, grid: SettingsGrid, examples: Examples, seed: int) 
 
 def cross_validate(
     model: Classifier, grid: SettingsGrid, examples: Examples, splits: list[Split], seed: int
-) -> Validation:
+) -> tuple[Predictions, list[float], list[dict[str, Any]]]:
+    """Each row as predicted by the fold that held it out, and each fold's accuracy and settings."""
     actual, classes = examples.labels.codes, len(examples.labels.values)
     pooled = Predictions(np.empty(len(actual), np.intp), np.empty((classes, len(actual))).T)
 
@@ -79,4 +72,4 @@ def cross_validate(
         return float(np.mean(pooled.labels[held] == actual[held])), settings
 
     accuracies, settings = zip(*in_parallel(run_fold, splits, "folds"), strict=True)
-    return Validation(pooled, list(accuracies), list(settings))
+    return pooled, list(accuracies), list(settings)

@@ -1,5 +1,6 @@
 """The content of label, JSON and CSV files."""
 
+import csv
 import io
 import os
 from collections.abc import Iterable, Sequence
@@ -37,8 +38,6 @@ def json_bytes(value: object, indent: int | None = None) -> bytes:
 
 def csv_bytes(rows: Iterable[Sequence[object]], separator: str = ",") -> bytes:
     """The caller guards any text that a spreadsheet could run: see spelling.guard_formula."""
-    import csv
-
     text = io.StringIO()
     csv.writer(text, delimiter=separator, lineterminator="\n").writerows(rows)
     return text.getvalue().encode()
