@@ -24,14 +24,15 @@ from mllabs.support.arrays import Floats, Ints, Weights
 def lloyd(
     X: Floats, centers: Floats, nearest: Callable[[Floats], Ints], weights: Weights = None
 ) -> Iterator[tuple[Floats, Ints]]:
-    """Each iteration's new centres, with the labels that they are the means of."""
+    """Each iteration's new centres, with the labels that they were computed from."""
     means, previous = GroupMeans(X, len(centers), weights), None
     while True:
         labels = nearest(centers)  # c_n = argmin_k ‖x_n - μ_k‖², and the first in a tie
         if previous is not None and np.array_equal(labels, previous):  # no assignment changed
             return
         centers = means.of(labels)  # μ_k = Σ_n r_nk x_n / Σ_n r_nk, or NaN for an empty cluster
-        yield refill_empty(X, centers, labels), labels
+        centers = refill_empty(X, centers, labels)
+        yield centers, labels
         previous = labels
 
 
@@ -41,7 +42,7 @@ def distortion(X: Floats, centers: Floats, labels: Ints, weights: Weights = None
 
 
 def refill_empty(X: Floats, centers: Floats, labels: Ints) -> Floats:
-    """In place, an emptied cluster starts again at the point that its centre serves worst."""
+    """An emptied cluster starts again at the point that its centre serves worst."""
     if len(empty := np.flatnonzero(np.isnan(centers[:, 0]))):
         worst_first = np.argsort(-own_distances(X, centers, labels), kind="stable")
         centers[empty] = X[worst_first[: len(empty)]]

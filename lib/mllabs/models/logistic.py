@@ -75,7 +75,8 @@ def sgd(
 
 
 def for_each_class(theta: Floats, classes: int) -> Floats:
-    """For prediction, class 0 scores 0 and class 1 scores z: the higher is the more likely."""
+    """Weights by which class 0 scores 0 and class 1 scores z. `categorical.best_class` then picks
+    the more likely outcome: 1 where z > 0."""
     return np.pad(theta, [(classes - len(theta), 0), (0, 0)])
 
 

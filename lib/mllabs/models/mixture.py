@@ -59,7 +59,8 @@ def e_step(X: Floats, mixture: Mixture) -> tuple[Floats, Floats]:
 
 
 def m_step(X: Floats, gamma: Floats, sizes: Sequence[int] = ()) -> Mixture:
-    """`sizes` says how many of the last columns belong to each categorical feature."""
+    """The maximum of the expected log-likelihood, Σ_n Σ_k γ_nk log π_k N(x_n | μ_k, Σ_k).
+    `sizes` says how many of the last columns belong to each categorical feature."""
     numbers, *features = np.hsplit(X, np.cumsum([X.shape[1] - sum(sizes), *sizes])[:-1])
     N_k = gamma.sum(axis=0) + TINY  # N_k = Σ_n γ_nk
     pi = N_k / N_k.sum()  # π_k = N_k / n

@@ -1,7 +1,8 @@
 """The nearest-neighbour rule: f(x) = y_i, for the i that minimises ‖x - x_i‖.
 
 Nothing is learned: `search` holds the training rows X, and k. With k above 1, the k nearest vote.
-The search gives what this gives, but it skips the rows that a bound shows to be too far:
+The handout's ‖x - x_i‖² = xᵀx - 2 xᵀx_i + x_iᵀx_i is quick, but can lose digits. So the search uses
+it to rule rows out (kernels/screens.py), and takes differences for the few that are left.
 
 >>> X, y, test = np.array([[1], [3], [7]]), np.array([0, 1, 1]), np.array([[2]])
 >>> (test**2).sum(axis=1)[:, None] - 2 * test @ X.T + (X**2).sum(axis=1)  # every ‖x - x_i‖²
@@ -20,7 +21,7 @@ from mllabs.support.arrays import Floats, Ints, Matrix
 
 def k_nearest_with_ties(search: NeighborSearch, test: Matrix) -> Pairs:
     """For each x in `test`, every i for which x_i is as near as its k-th, nearest first."""
-    return search.as_near_as_kth(test)  # for k = 1, each i with ‖x - x_i‖ = min_i ‖x - x_i‖
+    return search.as_near_as_kth(test)  # for k = 1, each i with ‖x - x_i‖ = min_j ‖x - x_j‖
 
 
 def k_nearest(search: NeighborSearch, test: Matrix) -> Pairs:
