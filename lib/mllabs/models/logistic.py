@@ -28,7 +28,9 @@ from mllabs.support.arrays import Floats, Ints, Matrix, Random
 
 def sigmoid(z: Any) -> Any:
     """p(y = 1 | x) = 1 / (1 + e^-z), where z = b · [x, 1]. It is above 1/2 where z is above 0."""
-    return exp(np.minimum(z, 0.0)) / (1 + exp(-abs(z)))  # e^z / (1 + e^z) below 0: no overflow
+    small = exp(-abs(z))  # below 0, p is written as e^z / (1 + e^z), which cannot overflow
+    top = np.maximum(small, z > 0)  # 1 above 0, and e^z below
+    return top / (1 + small)
 
 
 @sums_over_rows
