@@ -1,5 +1,8 @@
 """The handouts' names."""
 
+import subprocess
+import sys
+
 import autograd.numpy as anp
 import numpy as np
 import pandas as pd
@@ -9,7 +12,7 @@ import pytest
 from PIL import Image
 from sklearn import metrics
 
-from helpers import ROOT, blobs, load_json, read_enron
+from helpers import ROOT, blobs, environment, load_json, read_enron
 from mllabs import DataError, Note
 from mllabs import assignments as names
 
@@ -208,3 +211,9 @@ def test_partition_and_kfold_take_any_table(form):
     _, held, _, labels = names.partition(X, y, 0.5)
     assert (np.array(held["x"]) > 5).tolist() == labels.tolist()
     assert names.kFold(2, X, y, names.NaiveBayes)["average_error"] == 0
+
+
+def test_the_names_load_nothing_heavy_until_they_are_used():
+    program = "import sys, mllabs.assignments; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], env=environment(), text=True)
+    assert not {"scipy", "sklearn", "numba", "matplotlib", "pyarrow"} & set(loaded.split())

@@ -14,7 +14,6 @@ from mllabs.models.softmax import log_softmax, softmax
 from mllabs.support import arrays
 from mllabs.support.arrays import Array, Floats, Ints, Matrix, Self, Weights
 from mllabs.support.errors import DataError, note
-from mllabs.tables.cells import Coded
 
 Scorer = Callable[[Any], Floats]  # from encoded rows to (n, K): log p(class | x) + a constant
 
@@ -32,12 +31,10 @@ class Classifier(Estimator):
     def fit(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> Self:
         """`classes` may list some that y lacks, and a tie goes to the first of them."""
         rows, weights = self._training_rows(X, sample_weight)
-        if (count := len(y.codes if isinstance(y, Coded) else label_vector(y))) != rows.shape[0]:
-            raise DataError(f"X has {rows.shape[0]} rows, but y has {count} labels")
         kept = None if weights is None or weights.all() else np.flatnonzero(weights)
+        classes, codes, order = encode_labels(y, rows.shape[0], classes, kept)
         if weights is not None and kept is not None:
             rows, weights = rows[kept], weights[kept]
-        classes, codes, order = encode_labels(y, classes, kept)
         encoded = (encoder := self._encoder()).fit_transform(rows, weights)
         if (codes == codes[0]).all():
             note("the training rows all have one class, so there is nothing to tell apart")

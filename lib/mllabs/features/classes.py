@@ -19,13 +19,16 @@ def label_vector(y: Any) -> Array:
     return labels.ravel()
 
 
-def encode_labels(y: Any, listed: Any, kept: Ints | None) -> tuple[Array, Ints, Ints]:
+def encode_labels(y: Any, rows: int, listed: Any, kept: Ints | None) -> tuple[Array, Ints, Ints]:
     """The classes, sorted as scikit-learn expects; the position among them of each `kept` label;
     and their positions in the order that breaks ties: the one `listed`, or that of y's file."""
+    labels = y.codes if isinstance(y, Coded) else label_vector(y)
+    if len(labels) != rows:
+        raise DataError(f"X has {rows} rows, but y has {len(labels)} labels")
     if isinstance(y, Coded):
         classes, order = np.unique(y.values, return_inverse=True)
         return classes, order.take(y.codes), order
-    present, codes = _distinct(label_vector(y)[slice(None) if kept is None else kept])
+    present, codes = _distinct(labels if kept is None else labels[kept])
     if listed is None and isinstance(y, Labels):
         listed = y.classes_among(present.tolist())
     if listed is None:

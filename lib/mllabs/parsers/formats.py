@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from mllabs.parsers.csv.reader import read_delimited
 from mllabs.parsers.text import PathLike
 from mllabs.tables.examples import training_examples
 from mllabs.tables.labels import Labels, label_array
@@ -18,6 +17,8 @@ def read_table(
         from mllabs.parsers.arff.reader import read_arff
 
         return read_arff(path, encoding)
+    from mllabs.parsers.csv.reader import read_delimited
+
     return read_delimited(path, encoding, header, known_names)
 
 
@@ -25,6 +26,8 @@ def readCSV(
     path: PathLike, encoding: str = "utf-8", header: bool | None = None
 ) -> tuple[Table, Labels]:
     """The features and the labels of a CSV file, ready for `train`."""
+    from mllabs.parsers.csv.reader import read_delimited
+
     return _features_and_labels(read_delimited(Path(path), encoding, header))
 
 
