@@ -28,7 +28,8 @@ def softmax_grid(contender: str) -> Callable[[], Any]:
         return lambda: [grid_accuracies(grid, examples, splits) for grid in grids]
 
     def alone(model: SoftmaxRegression) -> list[float]:
-        return [cross_validate(model, {}, examples, [split], 0)[1][0] for split in splits]
+        results = (cross_validate(model, {}, examples, [split], 0) for split in splits)
+        return [accuracy for _, (accuracy,), _ in results]
 
     return lambda: [[alone(model) for model in grid] for grid in grids]
 

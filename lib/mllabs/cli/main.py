@@ -41,4 +41,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         status: int | None = command.run(parser.parse_intermixed_args(rest))
         return status
 
-    return run_command(work, lambda: "U" + parser.format_usage()[1:] if name in COMMANDS else USAGE)
+    def usage() -> str:
+        return parser.format_usage().replace("usage:", "Usage:", 1) if name in COMMANDS else USAGE
+
+    return run_command(work, usage)

@@ -66,8 +66,8 @@ class GaussianMixture(Clusterer):
         return VectorEncoder(scale=self.scale, finds_flags=self.start is None)
 
     def _learn(self, X: Floats, weights: Weights, encoder: Encoder, earlier: Any) -> MixtureFit:
-        sizes = [len(f.values) for f in encoder.fields("categorical") + encoder.fields("text")]
-        sizes = [] if self.start is not None else sizes
+        coded = encoder.fields("categorical") + encoder.fields("text") if self.start is None else []
+        sizes = [len(field.values) for field in coded]
         d = X.shape[1] - sum(sizes)
         check_counts(X[:, d:])
         check_dense(self.k * d, 10 * d, "the mixture's covariances and workspace")

@@ -8,7 +8,7 @@ import numpy as np
 
 from mllabs.estimators.classifier import Classifier, Scorer
 from mllabs.features.encoders import Encoder, VectorEncoder
-from mllabs.kernels.neighbors import NeighborSearch
+from mllabs.kernels.neighbors import NeighborSearch, joined
 from mllabs.kernels.sampling import fold_copies
 from mllabs.models import neighbors
 from mllabs.support.arrays import Array, Floats, Ints, Matrix, Weights
@@ -84,6 +84,5 @@ class NearestNeighbors(Classifier):
         """(m, k) training rows, nearest and then earliest first, and their Euclidean distances."""
         (queries, _), (search, rows, _) = self.encoded(X), self._once(self._search)
         check_dense(queries.shape[0], 2 * search.k, "the table of neighbours")
-        blocks = search.by_blocks(lambda block: neighbors.k_nearest(search, block), queries)
-        _, found, squared = np.hstack(blocks).reshape(3, -1, search.k)
-        return rows[found.astype(np.intp)], np.sqrt(squared)
+        near = joined(search.by_blocks(lambda block: neighbors.k_nearest(search, block), queries))
+        return rows[near.row].reshape(-1, search.k), np.sqrt(near.distance).reshape(-1, search.k)

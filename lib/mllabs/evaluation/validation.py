@@ -44,8 +44,8 @@ def best_choice(model: Classifier, grid: SettingsGrid, examples: Examples, seed:
     splits = stratified_folds(examples.labels.codes, INNER_FOLDS, seed)
 
     def correct(choice: Classifier) -> int:
-        labels = cross_validate(choice, {}, examples, splits, seed)[0].labels
-        return int((labels == examples.labels.codes).sum())
+        predicted, _, _ = cross_validate(choice, {}, examples, splits, seed)
+        return int((predicted.labels == examples.labels.codes).sum())
 
     return max(choices, key=correct)
 

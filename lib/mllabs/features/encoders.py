@@ -84,8 +84,8 @@ class Encoder:
     def _flagged(self, parts: Parts) -> Parts:
         if not self.flags:
             return parts
-        cells = parts.numbers[:, self.flags]
-        codes = (cells == 0).astype(np.int32) + 2 * (cells == 1) - 1  # any other is unseen: -1
+        cells = parts.numbers[:, self.flags].astype(float)
+        codes = np.where((cells == 0) | (cells == 1), cells, -1).astype(np.int32)  # -1 is unseen
         numbers, sizes = np.delete(parts.numbers, self.flags, 1), [2] * len(self.flags)
         codes = np.hstack([parts.codes, codes])
         return parts._replace(numbers=numbers, codes=codes, sizes=parts.sizes + sizes)

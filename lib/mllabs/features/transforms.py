@@ -22,8 +22,8 @@ def one_hot_columns(column: Column, like: Column) -> list[Column]:
     values, missing = like.categories.values, column.written.codes < 0
     check_dense(len(missing), len(values), f"the one-hot form of {like.name!r}")
     codes = column.categories.among(values).codes
-    flags = (Coded(["0", "1"], np.where(missing, -1, codes == c)) for c in range(len(values)))
-    return [made_column(f"{like.name}={value}", next(flags), "numeric") for value in values]
+    flags = {v: Coded(["0", "1"], np.where(missing, -1, codes == c)) for c, v in enumerate(values)}
+    return [made_column(f"{like.name}={value}", flags[value], "numeric") for value in values]
 
 
 def binned_column(column: Column, like: Column, bins: int) -> Column:

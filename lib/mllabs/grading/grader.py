@@ -35,13 +35,13 @@ class Grader:
         if expected.is_dir():
             paths = {name: expected / name for name in answer_files(expected)}
         else:
-            paths = {PurePosixPath(expected.name): expected}
+            paths = {Name(expected.name): expected}
         if not paths:
             raise UsageError(f"the key {expected} holds no .labels or .json file")
         self.paths = paths
         self.key = {n: parse_answer(read_content(p), Name(p.as_posix())) for n, p in paths.items()}
-        self.diagnosers: dict[PurePosixPath, list[Diagnoser]] = {name: [] for name in self.key}
-        self._verdicts: dict[tuple[PurePosixPath, bytes], Verdict] = {}
+        self.diagnosers: dict[Name, list[Diagnoser]] = {name: [] for name in self.key}
+        self._verdicts: dict[tuple[Name, bytes], Verdict] = {}
 
     def diagnose_by(self, diagnoser: Diagnoser) -> list[str]:
         """Use this lab for the key's file that it writes. Returns what the grader should know."""
@@ -79,7 +79,7 @@ class Grader:
         names, cause = list(self.key), "the submission is missing: there is no such file or folder"
         if os.path.lexists(path):
             if len(names) > 1:  # one file is held to its own part of the key
-                whole = PurePosixPath(Path(os.path.abspath(path)).as_posix())
+                whole = Name(Path(os.path.abspath(path)).as_posix())
                 names = same_file_names(whole, names)
             if len(names) == 1:
                 return [self._judge(names[0], path)]

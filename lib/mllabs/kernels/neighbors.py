@@ -93,7 +93,7 @@ class NeighborSearch:
             asking = unsure[start : start + BLOCK_QUERIES]
             found = self._screened(queries[asking])
             parts.append(found._replace(query=asking[found.query]))
-        pairs = _joined(parts)
+        pairs = joined(parts)
         return pairs.take(np.argsort(pairs.query, kind="stable")) if len(parts) > 1 else pairs
 
     def _screened(self, queries: Matrix) -> Pairs:
@@ -132,7 +132,7 @@ class NeighborSearch:
                 return None
             rows = columns * tiles + first
             found = Pairs(asking, rows, pair_distances(queries, asking, self.X, rows))
-            pairs = _joined([*best, found.take(found.distance <= reach[asking])]) if best else found
+            pairs = joined([*best, found.take(found.distance <= reach[asking])]) if best else found
             small = pairs.query.astype(np.min_scalar_type(m))  # which sorts faster
             order = np.lexsort((pairs.row, pairs.distance, small))
             by_query, by_distance = pairs.query[order], pairs.distance[order]
@@ -141,7 +141,7 @@ class NeighborSearch:
         return best[0]
 
 
-def _joined(parts: list[Pairs]) -> Pairs:
+def joined(parts: list[Pairs]) -> Pairs:
     return Pairs(*map(np.concatenate, zip(*parts, strict=True)))
 
 

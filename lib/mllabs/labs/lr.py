@@ -34,9 +34,7 @@ def run(arguments: list[str], options: Options) -> Result:
         trace = paragraphs(cost_trace(model.costs_), weight_trace(model.theta_, *names))
     path = Path("outputLR", f"{task.name}.labels")
     result = classification_result(task, predicted, path, "Logistic regression", trace, indent=1)
-
     X, y, title = task.training.X, task.training.labels.codes, f"Logistic regression on {task.name}"
     draw = partial(classifier_plots.pca_plot, model, X, y, task.classes, title)
-
     pca = path.with_name(f"{task.name}_pca.png")
     return result._replace(extra_pictures={**result.extra_pictures, pca: draw})

@@ -64,7 +64,8 @@ def run(arguments: list[str], options: Options) -> Result:
     if numeric.columns:
         X, names = numeric.numbers(numeric.columns), numeric.names
         rows = [[n, *map(summarize(X[:, j]).get, STATISTICS)] for j, n in enumerate(names)]
-        reports[:0] = table(["feature", *STATISTICS], rows), _redundancy(numeric[training_rows])
+        summary = table(["feature", *STATISTICS], rows)
+        reports = [summary, _redundancy(numeric[training_rows]), *reports]
         pairs = X, names, examples.labels.codes, task.classes, f"Pairs of features in {name}"
         plots[path.with_name(f"{name}_pairs.png")] = lambda: pair_plot(*pairs)
     text = paragraphs(*reports, f"The labels file is from {best} descent, by cross-validation.")
@@ -73,10 +74,8 @@ def run(arguments: list[str], options: Options) -> Result:
 
 def _search(base: SoftmaxRegression, task: Task, seed: int) -> tuple[SoftmaxRegression, list[Any]]:
     """The first setting with the highest mean accuracy, and every setting's result."""
-    grid, splits = (
-        with_each_setting(base, HANDOUT_GRID),
-        stratified_folds(task.training.labels.codes, FOLDS, seed),
-    )
+    grid = with_each_setting(base, HANDOUT_GRID)
+    splits = stratified_folds(task.training.labels.codes, FOLDS, seed)
     folds = grid_accuracies(grid, task.training, splits)
     means = folds.mean(axis=1).round(12)
     results = [

@@ -33,7 +33,8 @@ def naive_bayes_trace(model: NaiveBayes, classes: Sequence[str]) -> str:
         ]
         parts.append(table(["feature", "value", "class", "count", "log p(value|class)"], rows, 3))
     if numeric := model.encoder_.fields("numeric"):
-        counts, means, variances = model.learned[2:5]
+        learned = model.learned
+        counts, means, variances = learned.counts, learned.means, learned.variances
         rows = [
             [field.name, name, int(counts[k, j]), f"{means[k, j]:.8g}", f"{variances[k, j]:.8g}"]
             for j, field in enumerate(numeric)

@@ -131,7 +131,8 @@ class Column:
             raise self.error(self.written.first_row(numbers.index(None)), cause)
         if None not in by_point and None not in by_comma and by_point != by_comma:
             # 1,234 follows the rest of the file. 1.234 among decimal commas could be either.
-            code = next(c for c, n in enumerate(by_point) if n not in (np.nan, by_comma[c]))
+            differ = (c for c in range(len(values)) if by_point[c] != by_comma[c])
+            code = next(c for c in differ if not spelling.is_missing_number(values[c]))
             if mark is None or any("." in value for value in values):
                 cause = "may have a decimal mark or a thousands separator. Save it without grouping"
                 raise self.error(self.written.first_row(code), cause + ", with decimal points")

@@ -83,13 +83,13 @@ def by_scores(task: Task, name: str, scores: Callable[[], Floats]) -> Mistake:
 
 def wrong_rows(task: Task, trained: Callable[[], Classifier]) -> Iterator[Mistake]:
     """The mistakes that any classification lab allows."""
-    (X, (_, y), _), (test, (_, actual), _) = task.training, task.test
+    X, y, actual = task.training.X, task.training.labels.codes, task.test.labels.codes
 
     def on_training_rows(rows: slice) -> list[str]:
         return task.spelled(trained().predictAll(X[rows]))
 
     def positions(rows: slice) -> list[str]:
-        return list(map(str, trained().predictAll(test[rows])))
+        return list(map(str, trained().predictAll(task.test.X[rows])))
 
     yield LabelMistake("predicting the training rows", len(y), on_training_rows, costly=True)
     name = "class positions from 0 written, not the labels"

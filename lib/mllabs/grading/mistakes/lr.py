@@ -21,8 +21,6 @@ from mllabs.models.logistic import sgd_step as logistic_step
 from mllabs.models.softmax import sgd_step as softmax_step
 from mllabs.support.arrays import Floats
 
-RECIPES = "in file order and unscaled, as with --handout", "shuffled and scaled"
-
 
 def _without_bias(theta: Floats, x: Floats, y: int, weight: float, learning_rate: float) -> None:
     if len(theta) == 1:
@@ -37,7 +35,8 @@ def mistakes(arguments: list[str], options: Options) -> Iterator[Mistake]:
     yield from _of_recipe(task, model, "")
     # The lab's own scaling and seed are not a student's, so the handout's check is tried too.
     other = replace(model, shuffle=options.handout, scale=options.handout)
-    recipe = RECIPES[options.handout]
+    in_order = "in file order and unscaled, as with --handout"
+    recipe = "shuffled and scaled" if options.handout else in_order
     name = f"the other recipe: {recipe}"
     yield by_scores(task, name, lambda: task.trained(other).scores(task.test.X))
     if not options.handout:
