@@ -24,8 +24,10 @@ def add_arguments(parser: Parser) -> None:
     parser.add_argument("submitted", type=Path, nargs="*", metavar="SUBMITTED", help=each)
     parser.add_option("--lab", "LAB", 'diagnose by this lab call, such as "NB zoo"', default=[])
     parser.add_option("--input", "DIR", "the labs' data (default input/)", default="input")
-    parser.add_option("--tolerance", "T", "how far numbers may differ (default 1e-6)", str, "1e-6")
-    parser.add_option("--min-agreement", "A", "the share that must agree (default 1)", str, "1")
+    differing = "how far JSON numbers may differ (default 1e-6)"
+    parser.add_option("--tolerance", "T", differing, default="1e-6")
+    agreeing = "the share of labels that must agree (default 1)"
+    parser.add_option("--min-agreement", "A", agreeing, default="1")
     parser.add_switch("--json", "print JSON")
     parser.add_option("--csv", "FILE", "write a gradebook", Path)
     parser.add_option("--gradescope", "FILE", "write Gradescope's results.json", Path)

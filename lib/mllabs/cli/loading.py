@@ -22,7 +22,8 @@ def add_file(parser: Parser, metavar: str = "FILE") -> None:
     parser.add_option("file", metavar, "CSV, TSV, ARFF, .mat or messages", existing_file)
     naming = "whether the first row names the columns"
     parser.add_argument("--header", action=BooleanOptionalAction, help=naming)
-    parser.add_option("--encoding", "NAME", "of the file (default UTF-8)", encoding_name, "utf-8")
+    decoding = "the file's encoding (default UTF-8)"
+    parser.add_option("--encoding", "ENCODING", decoding, encoding_name, "utf-8")
 
 
 def add_file_and_columns(parser: Parser, metavar: str = "FILE") -> None:
