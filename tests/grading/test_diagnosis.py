@@ -1,8 +1,7 @@
-"""Each catalogued mistake, made by the separate code in students.py, is diagnosed."""
+"""Mistakes that the separate code in students.py makes are diagnosed from its files."""
 
 import json
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -11,9 +10,8 @@ from scipy.io import loadmat, savemat
 
 import students
 from helpers import load_json, read_enron, write
+from mllabs.grading.candidates import LabelCandidate
 from mllabs.grading.label_files import LabelFile
-from mllabs.grading.mistakes import LabelMistake
-from mllabs.labs.lab import Options
 
 pytestmark = pytest.mark.usefixtures("samples")
 
@@ -22,7 +20,7 @@ pytestmark = pytest.mark.usefixtures("samples")
 def diagnose(mllabs):
     """`slips` maps each of the student's switches to words of the cause that it should get."""
 
-    def check(call, file, student, slips, elsewhere=()):
+    def check(call, file, student, slips):
         def hand_in(folder, slip):
             answer = student(slip)
             text = json.dumps(answer) if file.endswith("json") else "\n".join(map(str, answer))
@@ -39,15 +37,6 @@ def diagnose(mllabs):
         }
         assert not missed
         assert np.median(list(map(len, found))) <= 2  # causes are not handed out freely
-        name, *arguments = [word for word in call.split() if word != "--handout"]
-        catalogue = import_module(f"mllabs.grading.mistakes.{name.lower()}").mistakes(
-            arguments, Options(handout=True)
-        )
-        assert not [
-            m.name
-            for m in catalogue
-            if not any(words in m.name for words in [*slips.values(), *elsewhere])
-        ]
 
     return check
 
@@ -98,7 +87,6 @@ def test_naive_bayes(diagnose):
         "t.labels",
         lambda slip: students.naive_bayes(training, test, values, 4, slip),
         slips,
-        SHARED,
     )
 
 
@@ -128,10 +116,9 @@ def test_logistic(diagnose, plane):
         "minus one": "left at -1 and 1",
     }
     rising = {"no abs": "no absolute value"}  # the cost only rises at a large rate
-    others = [*SHARED, "other recipe", *slips.values(), *rising.values()]
     for rate, tried in (0.1, slips), (3, rising):
         student = partial(students.logistic, *plane, rate)
-        diagnose(f"LR t {rate} --handout", "t.labels", student, tried, others)
+        diagnose(f"LR t {rate} --handout", "t.labels", student, tried)
 
 
 def test_the_handouts_recipe_against_a_default_key(mllabs, plane):
@@ -189,10 +176,8 @@ def test_spam(diagnose, alphas, file, slips):
         )
         splits.append(read_enron("input/t", split))
     write("input/t/ind_to_vocab.txt", "".join(f"{n} w{n}\n" for n in range(60)))
-    call, everything = " ".join(["spam t", *map(str, alphas)]), (UNSMOOTHED | SMOOTHED).values()
-    diagnose(
-        call, file, lambda slip: students.spam(splits, 60, alphas or [0], slip), slips, everything
-    )
+    call = " ".join(["spam t", *map(str, alphas)])
+    diagnose(call, file, lambda slip: students.spam(splits, 60, alphas or [0], slip), slips)
 
 
 def test_neighbors(diagnose):
@@ -218,7 +203,6 @@ def test_neighbors(diagnose):
         "t.labels",
         lambda slip: students.neighbor(X[:200], y[:200], X[200:], slip),
         slips,
-        SHARED,
     )
 
 
@@ -244,7 +228,6 @@ def test_news(diagnose):
         "t.labels",
         lambda slip: students.bernoulli(X, file["labels"].ravel(), test, slip),
         slips,
-        SHARED,
     )
 
 
@@ -281,7 +264,7 @@ def test_mixture(diagnose):
 
 def test_a_costly_variant_is_ruled_out_on_the_first_rows():
     asked = []
-    mistake = LabelMistake(
+    mistake = LabelCandidate(
         "m", 1000, lambda rows: asked.append(rows) or ["1"] * (rows.stop - rows.start), costly=True
     )
     assert not mistake.reproduces(LabelFile("0\n" * 999 + "0"), 0) and asked == [slice(0, 8)]

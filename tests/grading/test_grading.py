@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from helpers import ROOT, load_json, write
-from mllabs.grading import mistakes
+from mllabs.grading import reruns
 from mllabs.grading.json_files import first_difference
 from mllabs.support import limits
 
@@ -198,8 +198,8 @@ def test_a_key_that_the_lab_does_not_reproduce_is_told(mllabs, samples):
 
 def test_500_submissions_compute_each_variant_once(mllabs, samples, monkeypatch):
     right, calls = (ROOT / "outputNB" / "zoo.labels").read_text().split(), []
-    real = mistakes.best_class
-    monkeypatch.setattr(mistakes, "best_class", lambda scores: calls.append(1) or real(scores))
+    real = reruns.best_class
+    monkeypatch.setattr(reruns, "best_class", lambda scores: calls.append(1) or real(scores))
     for n in range(500):
         write(
             f"class/{n}/zoo.labels", "\n".join([*right[: n % 35], str(7 + n), *right[n % 35 + 1 :]])

@@ -1,15 +1,13 @@
 """Which of a lab's usual mistakes reproduce a wrong file."""
 
 from functools import cached_property
-from importlib import import_module
-from importlib.util import find_spec
 from pathlib import PurePosixPath
 from typing import Any
 
 from mllabs.grading.answers import parse_answer
+from mllabs.grading.candidates import Candidate
 from mllabs.grading.json_files import first_difference
 from mllabs.grading.label_files import LabelFile
-from mllabs.grading.mistakes import Mistake
 from mllabs.labs.driver import lab_module
 from mllabs.labs.lab import Options
 from mllabs.support.errors import quoted
@@ -27,11 +25,10 @@ class Diagnoser:
         self.answer = parse_answer(content, self.file)
 
     @cached_property
-    def mistakes(self) -> list[Mistake]:
-        module = f"mllabs.grading.mistakes.{self.name}"
-        if not find_spec(module):
-            return []
-        return list(import_module(module).mistakes(self.arguments, self.options))
+    def mistakes(self) -> list[Candidate]:
+        from mllabs.grading.reruns import RERUNS
+
+        return list(RERUNS[self.name](self.arguments, self.options)) if self.name in RERUNS else []
 
     def causes(self, answer: Any, tolerance: float) -> list[str]:
         if isinstance(answer, LabelFile):

@@ -1,98 +1,46 @@
-"""The catalogue of usual mistakes: one module a lab, each with `mistakes(arguments, options)`.
+"""The catalogue of usual mistakes, which `grade` and `check` share. There is one module a lab.
 
-A mistake is the lab's answer put together differently from the core's own parts. Several may
-share a name, where students make one mistake in several ways.
+Each has a `Recipe`, whose fields are the choices that a solution makes and whose defaults are the
+handout's. A mistake in `MISTAKES` changes some fields, so two mistakes combine. Several may share a
+name, where students make one mistake in several ways.
 """
 
-import json
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from mllabs.estimators.classifier import Classifier
-from mllabs.grading.json_files import first_difference
-from mllabs.grading.label_files import LabelFile, label_values
-from mllabs.labs.task import Task
-from mllabs.models.categorical import best_class
-from mllabs.reports.files import json_text
-from mllabs.support.arrays import Floats, Ints
-
-Labeller = Callable[[slice], list[str]]
-FIRST_ROWS = 8
+from mllabs.support.arrays import Array, Floats
 
 
-class JsonMistake:
-    def __init__(self, name: str, compute: Callable[[], Any]) -> None:
-        self.name, self._compute = name, compute
-
-    @cached_property
-    def _answer(self) -> Any:
-        with _quietly():
-            return json.loads(json_text(self._compute()))
-        return None
-
-    def reproduces(self, answer: Any, tolerance: float) -> bool:
-        return self._answer is not None and not first_difference(self._answer, answer, tolerance)
+class Mistake(NamedTuple):
+    name: str
+    changes: dict[str, Any]
+    combines: bool = True  # not if it leaves so much open that any partner would fit
 
 
-class LabelMistake:
-    """`predict` labels a range of rows. A costly one gets ever longer ranges, for as long as
-    some submission agrees with it."""
-
-    def __init__(self, name: str, length: int, predict: Labeller, costly: bool) -> None:
-        self.name, self._length, self._predict = name, length, predict
-        self._first_rows = FIRST_ROWS if costly else length
-        self._known: list[str] = []
-
-    def reproduces(self, answer: LabelFile, tolerance: float) -> bool:
-        while answer.length == self._length and answer.labels[: len(self._known)] == self._known:
-            done = len(self._known)
-            if done == self._length:
-                return True
-            with _quietly():
-                rows = slice(done, min(max(2 * done, self._first_rows), self._length))
-                self._known += label_values(self._predict(rows))
-            if len(self._known) == done:
-                self._length = -1  # this variant cannot run on this data
-        return False
+def mistake(name: str, combines: bool = True, **changes: Any) -> Mistake:
+    return Mistake(name, changes, combines)
 
 
-Mistake = JsonMistake | LabelMistake
+# Any classification lab allows these. They change what is written, and not the recipe.
+TRAINING_ROWS = mistake("predicting the training rows", written="training rows")
+POSITIONS = mistake("class positions from 0 written, not the labels", written="positions")
+TRUE_LABELS = mistake("writing the true test labels, not predictions", written="true labels")
+
+
+def best_classes(scores: Floats) -> Array:
+    """(n, K): the classes that a program may predict, since rounding can order a tie either way."""
+    scores = np.nan_to_num(scores, nan=-1e300, neginf=-1e300)
+    highest = scores.max(axis=1, keepdims=True)
+    return np.asarray(scores >= highest - 1e-9 * (abs(highest) + 1))
 
 
 @contextmanager
-def _quietly() -> Iterator[None]:
-    """A wrong recipe may well divide by zero, or fail outright. It then explains no file."""
+def quietly() -> Iterator[None]:
+    """A wrong recipe may well divide by zero, or fail outright. It then explains nothing."""
     with warnings.catch_warnings(), np.errstate(all="ignore"), suppress(ValueError):
         warnings.simplefilter("ignore")
         yield
-
-
-def on_test_rows(name: str, task: Task, predict: Callable[[slice], Ints], costly: bool) -> Mistake:
-    length = len(task.test.labels.codes)
-    return LabelMistake(name, length, lambda rows: task.spelled(predict(rows)), costly)
-
-
-def by_scores(task: Task, name: str, scores: Callable[[], Floats]) -> Mistake:
-    return on_test_rows(name, task, lambda rows: best_class(scores())[rows], costly=False)
-
-
-def wrong_rows(task: Task, trained: Callable[[], Classifier]) -> Iterator[Mistake]:
-    """The mistakes that any classification lab allows."""
-    X, y, actual = task.training.X, task.training.labels.codes, task.test.labels.codes
-
-    def on_training_rows(rows: slice) -> list[str]:
-        return task.spelled(trained().predictAll(X[rows]))
-
-    def positions(rows: slice) -> list[str]:
-        return list(map(str, trained().predictAll(task.test.X[rows])))
-
-    yield LabelMistake("predicting the training rows", len(y), on_training_rows, costly=True)
-    name = "class positions from 0 written, not the labels"
-    yield LabelMistake(name, len(actual), positions, costly=True)
-    name = "writing the true test labels, not predictions"
-    yield on_test_rows(name, task, lambda rows: actual[rows], costly=False)

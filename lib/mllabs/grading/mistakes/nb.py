@@ -1,66 +1,84 @@
 """Usual mistakes in the Naive Bayes lab."""
 
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from mllabs.estimators.naive_bayes import NaiveBayes
-from mllabs.grading.mistakes import Mistake, by_scores, on_test_rows, wrong_rows
-from mllabs.labs import nb
-from mllabs.labs.lab import Options
-from mllabs.models.categorical import best_class, log_conditionals, log_prior
+from mllabs.grading.mistakes import Mistake, mistake
+from mllabs.models.categorical import log_prior
 from mllabs.models.multinomial import LOG_ZERO
 from mllabs.support.arrays import Floats, Ints
 
-# From one column's N_kjv, of shape (K, |V_j|), and its N_kj, of shape (K, 1), to its log terms.
-Estimate = Callable[[Ints, Ints], Floats]
+
+class Counts(NamedTuple):
+    N_kjv: Ints  # of one feature, (K, |V_j|)
+    N_k: Ints
+    features: int
 
 
-def _laplace(N_kjv: Ints, N_kj: Ints) -> Floats:
-    return log_conditionals(N_kjv, 1)
+class Recipe(NamedTuple):
+    """p(x_j = v | y = k) = (N_kjv + added) / (rows + values)."""
+
+    added: int = 1
+    rows: Callable[[Counts], Any] = lambda c: c.N_kjv.sum(axis=1, keepdims=True)
+    values: Callable[[Counts], Any] = lambda c: c.N_kjv.shape[1]
+    prior: Callable[[Ints], Floats] = lambda N_k: log_prior(N_k, 1)
+    log_zero: float = -np.inf
+    term: Callable[[Floats], Floats] = lambda logs: logs  # what is added up
+    variance_power: float = 1
+    sign: int = 1
+    last_in_a_tie: bool = False
+
+    def terms(self, N_k: Ints, tables: list[Ints]) -> tuple[Floats, list[Floats]]:
+        """The prior's term, and a table of terms for each feature."""
+
+        def conditional(counts: Counts) -> Floats:
+            top, bottom = counts.N_kjv + self.added, self.rows(counts) + self.values(counts)
+            return self.term(np.where(top > 0, np.log(top / bottom), self.log_zero))
+
+        return self.term(self.prior(N_k)), [
+            conditional(Counts(N, N_k, len(tables))) for N in tables
+        ]
 
 
-def mistakes(arguments: list[str], options: Options) -> Iterator[Mistake]:
-    task = nb.load(arguments, options)
-    model = task.trained(NaiveBayes())
-    test, sizes = model.encoder_.transform(task.test.X), model.learned.class_counts
-    smoothed, plain, classes = log_prior(sizes, 1), log_prior(sizes, 0), len(sizes)
+def _plain_prior(N_k: Ints) -> Floats:
+    return log_prior(N_k, 0)
 
-    def scores(estimate: Estimate = _laplace, prior: Floats = smoothed, power: float = 1) -> Floats:
-        tables = [estimate(N, N.sum(axis=1, keepdims=True)) for N in model.category_counts()]
-        total = model.scorer_of(prior, tables, model.learned.variances**power)(test)
-        return np.nan_to_num(total, nan=-np.inf, neginf=-1e300)
 
-    def variant(name: str, *changes: Any, **named: Any) -> Mistake:
-        return by_scores(task, name, lambda: scores(*changes, **named))
+def _denominator(described: str, values: Callable[[Counts], Any]) -> Mistake:
+    name = f"the wrong smoothing denominator: {described}, not N_k + the number of values"
+    return mistake(name, values=values)
 
-    def unsmoothed(log_zero: float, prior: Floats) -> Mistake:
-        name = "no Laplace smoothing" + ", with zero counts skipped" * (log_zero == 0)
-        return variant(name, lambda N, total: np.where(N > 0, np.log(N / total), log_zero), prior)
 
-    def denominator(described: str, added: int) -> Mistake:
-        name = f"the wrong smoothing denominator: {described}, not N_k + the number of values"
-        return variant(name, lambda N, total: np.log((N + 1) / (total + added)))
-
-    for log_zero in -np.inf, LOG_ZERO, 0.0:
-        yield from (unsmoothed(log_zero, prior) for prior in (smoothed, plain))
-    yield denominator("N_k alone", 0)
-    yield denominator("N_k + 1", 1)
-    yield denominator("N_k + 2", 2)
-    yield denominator("N_k + the number of classes", classes)
-    yield denominator("N_k + the number of features", len(test.sizes))
-    yield denominator("N_k + the number of rows", int(sizes.sum()))
-    name = "the wrong smoothing denominator: all training rows, not those of the class"
-    yield variant(name, lambda N, _: np.log((N + 1) / (sizes.sum() + N.shape[1])))
-    name = "missing cells counted in the denominator"
-    yield variant(name, lambda N, _: np.log((N + 1) / (sizes[:, None] + N.shape[1])))
-    yield variant("the prior left out", prior=np.zeros(classes))
-    yield variant("the prior not smoothed", prior=plain)
-    name = "probabilities added, not their logs"
-    yield variant(name, lambda *counts: np.exp(_laplace(*counts)), np.exp(smoothed))
-    yield variant("the standard deviation used as the variance", power=0.5)
-    yield by_scores(task, "the lowest score chosen, not the highest", lambda: -scores())
-    name = "ties to the last class"
-    yield on_test_rows(name, task, lambda r: classes - 1 - best_class(scores()[r, ::-1]), False)
-    yield from wrong_rows(task, lambda: model)
+MISTAKES = [
+    *(
+        mistake(name, added=0, values=lambda c: 0, log_zero=log_zero, prior=prior)
+        for name, log_zero in [
+            ("no Laplace smoothing", -np.inf),
+            ("no Laplace smoothing", LOG_ZERO),
+            ("no Laplace smoothing, with zero counts skipped", 0.0),
+        ]
+        for prior in (Recipe().prior, _plain_prior)
+    ),
+    mistake("the numerator adds 2, not 1", added=2),
+    _denominator("N_k alone", lambda c: 0),
+    _denominator("N_k + 1", lambda c: 1),
+    _denominator("N_k + 2", lambda c: 2),
+    _denominator("N_k + the number of classes", lambda c: len(c.N_k)),
+    _denominator("N_k + the number of features", lambda c: c.features),
+    _denominator("N_k + the number of rows", lambda c: c.N_k.sum()),
+    _denominator("N_k + the values seen in that class", lambda c: (c.N_kjv > 0).sum(1)[:, None]),
+    _denominator("N_k + the values seen in training", lambda c: c.N_kjv.any(axis=0).sum()),
+    mistake(
+        "the wrong smoothing denominator: all training rows, not those of the class",
+        rows=lambda c: c.N_k.sum(),
+    ),
+    mistake("missing cells counted in the denominator", rows=lambda c: c.N_k[:, None]),
+    mistake("the prior left out", prior=lambda N_k: np.zeros(len(N_k))),
+    mistake("the prior not smoothed", prior=_plain_prior),
+    mistake("probabilities added, not their logs", term=np.exp),
+    mistake("the standard deviation used as the variance", variance_power=0.5),
+    mistake("the lowest score chosen, not the highest", sign=-1),
+    mistake("ties to the last class", last_in_a_tie=True),
+]

@@ -1,0 +1,227 @@
+"""Each lab run again on its own data, once for each mistake in its catalogue."""
+
+import random
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cache, partial
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from mllabs.estimators.classifier import Classifier
+from mllabs.estimators.linear import LogisticRegression
+from mllabs.estimators.naive_bayes import BernoulliNaiveBayes, NaiveBayes
+from mllabs.features.encoders import VectorEncoder, dense_floats
+from mllabs.grading.candidates import Candidate, JsonCandidate, LabelCandidate
+from mllabs.grading.mistakes import POSITIONS, TRAINING_ROWS, TRUE_LABELS
+from mllabs.grading.mistakes import gmm as gmm_mistakes
+from mllabs.grading.mistakes import kmeans as kmeans_mistakes
+from mllabs.grading.mistakes import knn as knn_mistakes
+from mllabs.grading.mistakes import lr as lr_mistakes
+from mllabs.grading.mistakes import nb as nb_mistakes
+from mllabs.grading.mistakes import news as news_mistakes
+from mllabs.grading.mistakes import spam as spam_mistakes
+from mllabs.kernels.parallel import in_parallel, row_blocks
+from mllabs.labs import gmm, kmeans, knn, lr, nb, news, spam
+from mllabs.labs.lab import Options
+from mllabs.labs.task import Task
+from mllabs.models import logistic, softmax
+from mllabs.models.categorical import best_class
+from mllabs.models.descent import diverged
+from mllabs.models.linear import linear_scores
+from mllabs.models.logistic import sgd_step as logistic_step
+from mllabs.models.softmax import sgd_step as softmax_step
+from mllabs.support.arrays import Array, Floats, Ints, Matrix, dense
+
+
+def _recipes(catalogue: Any) -> Iterator[tuple[str, Any]]:
+    return ((name, catalogue.Recipe(**changes)) for name, changes, _ in catalogue.MISTAKES)
+
+
+def _by_rows(task: Task, name: str, predict: Callable[[slice], Ints], costly: bool) -> Candidate:
+    length = len(task.test.labels.codes)
+    return LabelCandidate(name, length, lambda rows: task.spelled(predict(rows)), costly)
+
+
+def _at_once(task: Task, name: str, predict: Callable[[], Ints]) -> Candidate:
+    return _by_rows(task, name, lambda rows: predict()[rows], costly=False)
+
+
+def _wrong_rows(task: Task, trained: Callable[[], Classifier]) -> Iterator[Candidate]:
+    X, y, actual = task.training.X, task.training.labels.codes, task.test.labels.codes
+
+    def on_training_rows(rows: slice) -> list[str]:
+        return task.spelled(trained().predictAll(X[rows]))
+
+    def positions(rows: slice) -> list[str]:
+        return list(map(str, trained().predictAll(task.test.X[rows])))
+
+    yield LabelCandidate(TRAINING_ROWS.name, len(y), on_training_rows, costly=True)
+    yield LabelCandidate(POSITIONS.name, len(actual), positions, costly=True)
+    yield _at_once(task, TRUE_LABELS.name, lambda: actual)
+
+
+def _naive_bayes(arguments: list[str], options: Options) -> Iterator[Candidate]:
+    task = nb.load(arguments, options)
+    model = task.trained(NaiveBayes())
+    test, learned = model.encoder_.transform(task.test.X), model.learned
+
+    def predict(recipe: nb_mistakes.Recipe) -> Ints:
+        prior, tables = recipe.terms(learned.class_counts, model.category_counts())
+        total = model.scorer_of(prior, tables, learned.variances**recipe.variance_power)(test)
+        scores = recipe.sign * np.nan_to_num(total, nan=-np.inf, neginf=-1e300)
+        if recipe.last_in_a_tie:
+            return np.asarray(len(prior) - 1 - best_class(scores[:, ::-1]))
+        return best_class(scores)
+
+    yield from (_at_once(task, name, partial(predict, r)) for name, r in _recipes(nb_mistakes))
+    yield from _wrong_rows(task, lambda: model)
+
+
+def _logistic(arguments: list[str], options: Options) -> Iterator[Candidate]:
+    task, model = lr.load(arguments, options)
+
+    def variants(model: LogisticRegression, remark: str) -> Iterator[Candidate]:
+        for name, recipe in _recipes(lr_mistakes):
+            if recipe.labels_follow_rows:  # another's shuffle cannot be repeated
+                yield _at_once(task, name + remark, partial(_descended, task, model, recipe))
+
+    yield from variants(model, "")
+    # The lab's own scaling and seed are not a student's, so the handout's check is tried too.
+    other = replace(model, shuffle=options.handout, scale=options.handout)
+    in_order = "in file order and unscaled, as with --handout"
+    described = "shuffled and scaled" if options.handout else in_order
+    name = f"the other recipe: {described}"
+    yield _at_once(task, name, lambda: task.trained(other).predictAll(task.test.X))
+    if not options.handout:
+        yield from variants(other, f" ({described})")
+    yield from _wrong_rows(task, cache(lambda: task.trained(model)))
+
+
+def _without_bias(theta: Floats, x: Floats, y: int, weight: float, learning_rate: float) -> None:
+    if len(theta) == 1:
+        logistic_step(theta, x, y, weight, learning_rate)
+    else:
+        softmax_step(theta, x, y, weight, learning_rate)
+    theta[:, -1] = 0
+
+
+def _descended(task: Task, model: LogisticRegression, recipe: lr_mistakes.Recipe) -> Ints:
+    encoder, y = VectorEncoder(scale=model.scale), task.training.labels.codes
+    X, ones = dense_floats(encoder.fit_transform(task.training.X)), np.ones(len(y))
+    classes, rate = len(task.training.labels.values), recipe.rate(model.learning_rate, len(y))
+    family = logistic if classes == 2 else softmax
+    theta, epochs = logistic.initial_weights(X, classes), recipe.epochs or model.max_epochs
+    tolerance = model.tolerance * (len(y) if recipe.mean_cost else 1)
+    targets = np.where(y == 0, recipe.negative_label, y) if classes == 2 else y
+    costed = np.ones_like(y) if recipe.log_p_for_both else y
+
+    def batch_costs() -> Iterator[float]:
+        for _ in range(epochs + 1):
+            cost, gradient = family.loss_and_gradient(theta, X, y, ones)
+            yield cost
+            theta[:] -= rate * gradient
+
+    def loss(theta: Floats, *_: Any) -> Any:
+        return family.loss(theta, X, costed, ones)
+
+    rng = np.random.default_rng(model.seed) if model.shuffle else None
+    step = family.sgd_step if recipe.bias else _without_bias
+    costs = logistic.sgd(theta, X, targets, ones, rate, epochs, tolerance, rng, step, loss)
+    for before, cost in pairwise(batch_costs() if recipe.batch else costs):
+        if not np.isfinite(cost):
+            raise diverged(rate)
+        if abs(before - cost) < tolerance or (recipe.stops_on_a_rise and cost > before):
+            break
+    test = dense_floats(encoder.transform(task.test.X))
+    scores = linear_scores(logistic.for_each_class(theta, classes), test).T
+    return best_class(recipe.sign * scores + recipe.threshold * (np.arange(classes) == 0))
+
+
+def _spam(arguments: list[str], options: Options) -> Iterator[Candidate]:
+    splits, smoothings = spam.load(arguments, options)
+
+    def percents(recipe: spam_mistakes.Recipe) -> list[float]:
+        counts = recipe.counts(splits[0].counts, splits[0].labels)
+
+        def predict(alpha: float, X: Matrix) -> Ints:
+            return recipe.outcomes(X, *recipe.estimate(counts, alpha))[0]
+
+        tables = (spam.confusions(partial(predict, alpha), splits) for alpha in smoothings)
+        return [recipe.reported(value) for each in tables for value in spam.percents(each)]
+
+    return (JsonCandidate(name, partial(percents, r)) for name, r in _recipes(spam_mistakes))
+
+
+def _neighbors(arguments: list[str], options: Options) -> Iterator[Candidate]:
+    task, _ = knn.load(arguments, options)
+    y, in_bytes = task.training.labels.codes, getattr(task.training.X, "dtype", None) == np.uint8
+    training = cache(lambda: np.ascontiguousarray(dense(task.training.X)))
+
+    def labels(name: str, recipe: knn_mistakes.Recipe, rows: slice) -> list[str]:
+        def nearest(query: Array) -> int:
+            blocks = row_blocks(len(y), training().shape[1], 2**19)
+            distances = np.concatenate([recipe.distances(training()[b], query) for b in blocks])
+            found = np.flatnonzero(distances == (np.min if recipe.sign > 0 else np.max)(distances))
+            return int(found[-1 if recipe.last_in_a_tie else 0])
+
+        found = in_parallel(nearest, list(dense(task.test.X[rows])), name)
+        return list(map(str, found)) if recipe.gives_index else task.spelled(y[found])
+
+    for name, recipe in _recipes(knn_mistakes):
+        if knn_mistakes.OVERFLOW.name not in name or in_bytes:
+            length = len(task.test.labels.codes)
+            yield LabelCandidate(name, length, partial(labels, name, recipe), costly=True)
+    yield from _wrong_rows(task, cache(lambda: task.trained(knn.lab_model())))
+
+
+def _newsgroups(arguments: list[str], options: Options) -> Iterator[Candidate]:
+    task = news.load(arguments, options)
+    model = task.trained(BernoulliNaiveBayes())
+    X, test = (model.encoder_.transform(part.X) for part in (task.training, task.test))
+
+    def predict(recipe: news_mistakes.Recipe) -> Ints:
+        return best_class(recipe.scores(X, task.training.labels.codes, test))
+
+    yield from (_at_once(task, name, partial(predict, r)) for name, r in _recipes(news_mistakes))
+    yield from _wrong_rows(task, lambda: model)
+
+
+def _kmeans(arguments: list[str], options: Options) -> Iterator[Candidate]:
+    runs = kmeans.load(arguments, options)
+
+    def answer(recipe: kmeans_mistakes.Recipe) -> dict[str, Any]:
+        rng = random.Random(kmeans.COURSE_SEED) if recipe.start == "seeded once" else None
+
+        def start(X: Floats, k: int) -> Floats:
+            if recipe.start.startswith("numpy"):
+                repeats = recipe.start != "numpy"
+                return X[np.random.RandomState(kmeans.COURSE_SEED).choice(len(X), k, repeats)]
+            drawn = kmeans.course_start(X, k, recipe.samples, rng)
+            return X[:k] if recipe.start == "first points" else drawn
+
+        return kmeans.answer(runs, lambda key: recipe.cluster(runs[key][0], start(*runs[key])))
+
+    return (JsonCandidate(name, partial(answer, r)) for name, r in _recipes(kmeans_mistakes))
+
+
+def _mixture(arguments: list[str], options: Options) -> Iterator[Candidate]:
+    X = gmm.load(arguments, options)
+
+    def answer(recipe: gmm_mistakes.Recipe) -> dict[str, Any]:
+        fits = [list(recipe.mixtures(X, gmm.COMPONENTS, seed))[-1] for seed in gmm.SEEDS]
+        return gmm.answer([(fit.means, fit.covariances) for fit in fits])
+
+    return (JsonCandidate(name, partial(answer, r)) for name, r in _recipes(gmm_mistakes))
+
+
+RERUNS = {
+    "nb": _naive_bayes,
+    "lr": _logistic,
+    "spam": _spam,
+    "knn": _neighbors,
+    "news": _newsgroups,
+    "kmeans": _kmeans,
+    "gmm": _mixture,
+}
