@@ -2,7 +2,7 @@
 
 import os
 from contextlib import suppress
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePath, PurePosixPath
 from typing import Any
 
 from mllabs.grading.label_files import LabelFile
@@ -58,7 +58,7 @@ def read_content(path: Path, inside: Path | None = None) -> bytes:
     return path.read_bytes()
 
 
-def parse_answer(content: bytes, name: PurePosixPath) -> Any:
+def parse_answer(content: bytes, name: PurePath) -> Any:
     """The value of a JSON file, or a LabelFile for any other name."""
     path = Path(name)
     try:

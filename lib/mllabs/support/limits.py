@@ -10,6 +10,11 @@ DENSE_CELLS = 500_000_000
 CLASSES = 1000
 MAGNITUDE = 1e100  # squares of these, summed, stay finite
 SUBMISSION_BYTES = 32 * 1024**2
+PROGRAM_FILES = 5000  # copied from a student's folder
+PROGRAM_BYTES = 128 * 1024**2  # copied in all, and written to any one file or printed
+PROGRAM_MEMORY = 2 * 1024**3
+PROGRAM_SECONDS = 10
+SLOW_PROGRAM_SECONDS = 90  # for imports, and for a large input once small ones have ended
 
 
 def check_dense(rows: int, columns: int, what: str) -> None:

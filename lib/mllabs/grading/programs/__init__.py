@@ -1,0 +1,1 @@
+"""Running a student's program so that its accidents do no harm. This is no sandbox."""

@@ -1,0 +1,140 @@
+"""A scratch copy of a student's folder, and processes that run in it within limits."""
+
+import os
+import shutil
+import signal
+import site
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import islice
+from pathlib import Path
+
+from mllabs.grading.programs.faults import TooSlow
+from mllabs.support import limits
+from mllabs.support.errors import printable
+
+NOT_COPIED = "__pycache__", "__MACOSX", "input", "outputNB", "outputLR"
+SHOWN_BYTES = 8000
+
+
+class Workspace:
+    def __init__(self, path: Path, scratch: Path, python: str) -> None:
+        self.original = Path(os.path.abspath(path if path.is_dir() else path.parent))
+        self.chosen = None if path.is_dir() else Path(path.name)
+        self.scratch, self.python = scratch.resolve(), python
+        self.root, self.log = self.scratch / "work", self.scratch / "output.txt"
+        self.root.mkdir()
+        self.files = self._copy()
+
+    def _copy(self) -> list[Path]:
+        """Links become plain files, so that nothing written here reaches the original."""
+        copied, room = [self.chosen] if self.chosen else [], limits.PROGRAM_BYTES
+        for name in islice(_nearest_first(self.original), limits.PROGRAM_FILES):
+            with suppress(OSError):
+                if name != self.chosen and (size := (self.original / name).stat().st_size) <= room:
+                    room -= size
+                    copied.append(name)
+        for name in copied:
+            with suppress(OSError):
+                (self.root / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy(self.original / name, self.root / name)
+        return [name for name in copied if (self.root / name).exists()]
+
+    def start(
+        self, command: list[str], folder: Path, piped: bool = False
+    ) -> "subprocess.Popen[bytes]":
+        variables = {
+            "PATH": os.pathsep.join([os.path.dirname(self.python), *os.get_exec_path()]),
+            "SYSTEMROOT": os.environ.get("SYSTEMROOT", ""),  # Windows starts nothing without it
+            "PYTHONUSERBASE": site.getuserbase(),  # where `pip install --user` puts numpy
+            "PYTHONHASHSEED": "0",
+            "PYTHONDONTWRITEBYTECODE": "1",
+            "PYTHONUTF8": "1",
+            "LANG": "C.UTF-8",
+            "MPLBACKEND": "Agg",  # a window would wait for ever
+            **dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR"], str(self.scratch)),
+            **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1"),
+        }
+        with self.log.open("wb") as log:
+            return subprocess.Popen(
+                command,
+                cwd=folder,
+                env=variables,
+                start_new_session=True,
+                preexec_fn=None if sys.platform == "win32" else _set_limits,
+                stdin=subprocess.PIPE if piped else subprocess.DEVNULL,
+                stdout=subprocess.PIPE if piped else log,
+                stderr=log,
+            )
+
+    def last_output(self) -> str:
+        with suppress(OSError), self.log.open("rb") as log:
+            log.seek(max(self.log.stat().st_size - SHOWN_BYTES, 0))
+            return log.read(SHOWN_BYTES).decode(errors="replace")
+        return ""
+
+    def shown(self, text: object) -> str:
+        """A line of the program's own, without the scratch folder's name."""
+        return printable(str(text).replace(f"{self.root}{os.sep}", "")[:300])
+
+
+def _nearest_first(top: Path) -> Iterator[Path]:
+    folders = [top]
+    for folder in folders:
+        with suppress(OSError):
+            for path in sorted(folder.iterdir()):
+                if path.name.startswith(".") or path.name in NOT_COPIED:
+                    continue
+                if os.path.isfile(path):
+                    yield path.relative_to(top)
+                elif not path.is_symlink() and not os.path.exists(path / "pyvenv.cfg"):
+                    folders.append(path)
+
+
+def _set_limits() -> None:
+    import resource
+
+    for kind, most in [
+        (resource.RLIMIT_DATA, limits.PROGRAM_MEMORY),
+        (resource.RLIMIT_FSIZE, limits.PROGRAM_BYTES),
+        (resource.RLIMIT_CPU, 600),  # ends a loop whose checker was killed
+        (resource.RLIMIT_CORE, 0),
+    ]:
+        with suppress(ValueError, OSError):  # it is lower already
+            resource.setrlimit(kind, (most, most))
+
+
+def end(process: "subprocess.Popen[bytes]") -> None:
+    """The process, and whatever it started."""
+    with suppress(OSError):
+        if sys.platform != "win32":
+            os.killpg(process.pid, signal.SIGKILL)
+    process.kill()
+    process.wait()
+
+
+@contextmanager
+def deadline(process: "subprocess.Popen[bytes]", seconds: float) -> Iterator[None]:
+    """Ending a late process also ends any wait for it."""
+    late = threading.Event()
+
+    def expire() -> None:
+        late.set()
+        end(process)
+
+    (timer := threading.Timer(seconds, expire)).start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+        if late.is_set():
+            raise TooSlow(seconds) from None
+
+
+def how_it_ended(status: int) -> str:
+    if status >= 0:
+        return f"It exited with status {status}"
+    return f"The system stopped it ({signal.strsignal(-status)})"
