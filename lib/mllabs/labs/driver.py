@@ -13,10 +13,15 @@ from mllabs.support.writing import write_files
 LABS = "NB", "LR", "spam", "knn", "news", "kmeans", "gmm", "sms", "softmax", "descent"
 
 
-def lab_module(name: str) -> Any:
-    if name.lower() not in map(str.lower, LABS):
+def lab_name(name: str) -> str:
+    """As LABS spells it."""
+    if not (known := [lab for lab in LABS if lab.lower() == name.lower()]):
         raise UsageError(f"there is no lab {quoted(name)}; the labs are {', '.join(LABS)}")
-    return import_module(f"mllabs.labs.{name.lower()}")
+    return known[0]
+
+
+def lab_module(name: str) -> Any:
+    return import_module(f"mllabs.labs.{lab_name(name).lower()}")
 
 
 def main(name: str, arguments: Sequence[str], options: Options | None = None) -> int:

@@ -38,12 +38,14 @@ class Recipe(NamedTuple):
         )
 
 
-MISTAKES = [
+FORMULA_MISTAKES = [
     mistake("softmax divides by the sum of the whole matrix", normalized_over="all cells"),
     mistake("softmax sums over the samples, not over the classes", normalized_over="rows"),
     mistake("no minus sign in the cross-entropy", loss_sign=-1),
     mistake("the loss is a mean over all cells, not over the samples", loss_by_cells=True),
     *(mistake(f"logarithms to base {base}", log_base=base) for base in (2, 10)),
+]
+FIT_MISTAKES = [
     mistake("the step climbs the gradient", step_sign=-1),
     mistake("one epoch too many", extra_epochs=1),
     mistake("one epoch too few", extra_epochs=-1),

@@ -1,0 +1,1 @@
+"""What to ask a student's program, and which answers are right. There is one module a lab."""

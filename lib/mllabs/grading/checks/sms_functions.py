@@ -1,0 +1,418 @@
+"""The four functions of naive_bayes.py. The handout gives no signatures, so any usual form of
+message, table and result is accepted, as long as the functions agree with each other."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from mllabs.evaluation.metrics import confusion_matrix
+from mllabs.grading.checks.base import (
+    Case,
+    Freedoms,
+    FunctionCheck,
+    Rng,
+    Way,
+    classes_of_sizes,
+    close,
+    number,
+    numbers,
+)
+from mllabs.grading.checks.spam import estimate, estimate_worked, has_both_classes, word_counts
+from mllabs.grading.mistakes import best_classes
+from mllabs.grading.mistakes.sms import CONFUSIONS
+from mllabs.grading.mistakes.spam import MISTAKES, Recipe, presence
+from mllabs.grading.programs.literals import Code, literal
+from mllabs.reports.console import table
+from mllabs.support.arrays import Array, Floats, Ints
+
+FILES = ("naive_bayes.py",)
+PRIORS, LIKELIHOOD = "calculate_prior_probabilities", "calculate_likelihood"
+# No tokenizer drops or shortens these.
+WORDS = ["cash", "friend", "gift", "lunch", "school", "ticket", "winner", "work"]
+LABELS = ("ham", "spam"), (0, 1)
+HAM, SPAM = ("ham", "0", "0.0", "False"), ("spam", "1", "1.0", "True")
+MESSAGES = "text", "tokens", "counts"
+SMOOTHINGS: dict[str, dict[str, Any]] = {
+    "over the vocabulary": {},
+    "with one more word for the unknown": {"words": lambda c: c.word_counts.shape[1] + 1},
+    "over sets of words": {"counted": presence},
+    "over sets, with one more word": {
+        "counted": presence,
+        "words": lambda c: c.word_counts.shape[1] + 1,
+    },
+    "over messages": {
+        "counted": presence,
+        "total": lambda c: c.class_counts[:, None],
+        "words": lambda c: 2,
+    },
+}
+JOINS = None, 1, -1, "a frame"  # or pairs, with the label first or last
+FORMS: Freedoms = {"table": ["by class", "by word", "rows", "a matrix"], "logs": [False, True]}
+ROLES = {  # by which a parameter's name says what it takes
+    "priors": r"prior",
+    "likelihood": r"likel|cond|table|theta|word_prob",
+    "alpha": r"alpha|smooth|laplace|pseudo|^k$|^a$",
+    "vocabulary": r"vocab",
+    "labels": r"label|^y|class|target|tag",
+}
+
+
+def _messages(X: Ints, form: str, *more: str) -> Any:
+    tokens = [[*np.repeat(WORDS[: X.shape[1]], row).tolist(), *more] for row in X]
+    return {"text": [" ".join(row) for row in tokens], "tokens": tokens, "counts": X}[form]
+
+
+def _labels(case: Case, way: Way, name: str = "y") -> Any:
+    return way["container"](np.array(way["labels"])[case[name]].tolist())
+
+
+def _examples(case: Case, way: Way, text: str) -> dict[str, Any]:
+    """Messages and labels, apart or in one table. The function's `text` names any columns."""
+    X = case.get("X", np.ones((len(case["y"]), 1), int))
+    messages, labels = _messages(X, way.get("messages", "text")), _labels(case, way)
+    if way["joined"] == "a frame":
+        patterns = "label|class|category|target|v1", "message|text|sms|mail|msg|v2"
+        found = (re.search(rf"""(?i)['"](\w*(?:{each})\w*)['"]""", text) for each in patterns)
+        names = [
+            match[1] if match else usual
+            for match, usual in zip(found, ("label", "message"), strict=True)
+        ]
+        columns = dict(zip(names, (list(labels), list(messages)), strict=True))
+        return {"data": Code(f"__import__('pandas').DataFrame({literal(columns)})")}
+    if way["joined"]:
+        return {"data": [pair[:: way["joined"]] for pair in zip(labels, messages, strict=True)]}
+    return {"messages": messages, "labels": labels}
+
+
+def _draw(rng: Rng, sizes: list[int], words: int, alpha: float) -> Case:
+    X, y = word_counts(rng, sum(sizes), words), classes_of_sizes(rng, sizes)
+    return {"X": X, "y": y, "alpha": alpha}
+
+
+def _prior_arguments(check: FunctionCheck, case: Case, way: Way) -> dict[str, Any]:
+    definition = check.program.loaded[PRIORS]
+    values = _examples(case, way, definition.text)
+    if definition.required < 2:
+        values.pop("messages", None)
+    return check.in_order(values, PRIORS, **ROLES)
+
+
+class Priors(FunctionCheck):
+    name = PRIORS
+    axes = ({"y": 0},)
+    counted = ("y",)
+    unit = "label"
+
+    def calls(self) -> Freedoms:
+        return {"joined": JOINS, "labels": LABELS, "container": [list, np.array]}
+
+    def readings(self) -> Freedoms:
+        return {"logs": [False, True], "order": [1, -1]}
+
+    def cases(self, rng: Rng) -> Iterator[Case]:
+        return ({"y": classes_of_sizes(rng, s)} for s in [[2, 1], [4, 1], [5, 3], [30, 9]] * 3)
+
+    def tidied(self, case: Case) -> Case | None:
+        return has_both_classes(case)
+
+    def ask(self, case: Case, way: Way) -> Any:
+        return self.program.call(self.name, **_prior_arguments(self, case, way))
+
+    def accepts(self, case: Case, way: Way, given: Any, **changes: Any) -> bool:
+        """A pair may have spam first, as the handout's confusion matrix does."""
+        right = np.bincount(case["y"]) / len(case["y"])
+        if isinstance(given, dict):
+            given = _by_class(given, way)
+        elif isinstance(given, tuple):
+            right = right[:: way["order"]]
+        return close(given, np.log(right) if way["logs"] else right)
+
+    def worked(self, case: Case, way: Way, given: Any) -> str:
+        counts = dict(zip(way["labels"], np.bincount(case["y"]), strict=True))
+        shares = {label: count / len(case["y"]) for label, count in counts.items()}
+        lines = [f"p({label}) = {count}/{len(case['y'])}" for label, count in counts.items()]
+        return "\n".join([literal(shares, 6), *lines])
+
+
+class Training(FunctionCheck):
+    mistakes = MISTAKES
+
+    def tidied(self, case: Case) -> Case | None:
+        """Every word is seen, since what becomes of the others is free."""
+        return has_both_classes(case) if case["X"].shape[1] > 1 and case["X"].any(0).all() else None
+
+    def takes_alpha(self) -> bool:
+        """A function with no parameter for it adds 1."""
+        parameters = getattr(self.program.loaded.get(LIKELIHOOD), "parameters", [])
+        named = any(re.search(ROLES["alpha"], name) for name in parameters)
+        return named or sum("vocab" not in name for name in parameters) > 2
+
+    def alphas(self) -> tuple[float, ...]:
+        return (1.0, 0.5, 3.0) if self.takes_alpha() else (1.0, 1.0)
+
+    def estimated(self, case: Case, way: Way, **changes: Any) -> tuple[Floats, Floats]:
+        return estimate(case, **SMOOTHINGS[way["smoothing"]] | changes)
+
+    def training(self, case: Case, way: Way) -> dict[str, Any]:
+        """The arguments of calculate_likelihood."""
+        definition = self.program.loaded[LIKELIHOOD]
+        values = _examples(case, way, definition.text)
+        if any("vocab" in name for name in definition.parameters):
+            values["vocabulary"] = WORDS[: case["X"].shape[1]]
+        values |= {"alpha": case["alpha"]} if self.takes_alpha() else {}
+        return self.in_order(values, LIKELIHOOD, **ROLES)
+
+
+class Likelihood(Training):
+    name = LIKELIHOOD
+    axes = {"X": 0, "y": 0}, {"X": 1}
+    counted = ("X",)
+    unit = "message"
+
+    def calls(self) -> Freedoms:
+        return {
+            "joined": JOINS,
+            "messages": MESSAGES,
+            "labels": LABELS,
+            "container": [list, np.array],
+        }
+
+    def readings(self) -> Freedoms:
+        return {"smoothing": list(SMOOTHINGS), "logs": [False, True]}
+
+    def cases(self, rng: Rng) -> Iterator[Case]:
+        for sizes, words in ([2, 1], 3), ([3, 2], 4), ([5, 2], 6), ([20, 8], 8):
+            for alpha in self.alphas():
+                yield self.drawn(_draw, rng, sizes, words, alpha)
+
+    def ask(self, case: Case, way: Way) -> Any:
+        return self.program.call(self.name, **self.training(case, way))
+
+    def accepts(self, case: Case, way: Way, given: Any, **changes: Any) -> bool:
+        theta, words = self.estimated(case, way, **changes)[1], WORDS[: case["X"].shape[1]]
+        unseen = np.array([case["X"][case["y"] == k].sum(axis=0) == 0 for k in (0, 1)])
+        right = np.log(theta) if way["logs"] else theta
+        for found, has_default in _tables(given, way, words):
+            if found.shape == right.shape:
+                found = np.where(np.isnan(found) & unseen & has_default, right, found)
+                if close(found, right):
+                    return True
+        return False
+
+    def worked(self, case: Case, way: Way, given: Any) -> str:
+        right = _table(estimate(case)[1], way | {"table": "by class"})
+        return f"{literal(right, 6)}\n{estimate_worked(case, way['labels'], WORDS)}"
+
+
+class Predict(Training):
+    """It gets the student's own tables where those are right, and plain dictionaries otherwise."""
+
+    name = "predict"
+    axes = {"test": 0}, {"X": 0, "y": 0}, {"X": 1, "test": 1}
+    counted = "X", "test"
+    unit = "message"
+
+    def calls(self) -> Freedoms:
+        own = self.settled.get(LIKELIHOOD)
+        freedoms: Freedoms = {"message": MESSAGES, "batch": [False, True]}
+        freedoms |= self.carried("labels", LABELS, LIKELIHOOD, PRIORS)
+        freedoms |= self.carried("smoothing", list(SMOOTHINGS)[:1], LIKELIHOOD)
+        return freedoms | ({} if own else FORMS)
+
+    def readings(self) -> Freedoms:
+        return {"reads sets": [False, True]}
+
+    def cases(self, rng: Rng) -> Iterator[Case]:
+        for sizes, words in ([2, 1], 3), ([4, 1], 4), ([3, 2], 5), ([5, 1], 3), ([14, 5], 8):
+            for alpha in self.alphas():
+                case = self.drawn(_draw, rng, sizes, words, alpha)
+                yield case | {"test": word_counts(rng, 4 if len(case["X"]) < 4 else 40, words)}
+        yield case | {"test": word_counts(rng, 6, words), "unseen": ["zebra"]}
+        yield case | {"test": rng.integers(40, 160, (8, words))}  # their probabilities round to 0
+
+    def ask(self, case: Case, way: Way) -> Any:
+        prior, theta = self.estimated(case, way)
+        words, values = WORDS[: theta.shape[1]], dict[str, Any]()
+        if LIKELIHOOD in self.settled:
+            values |= (training := self.training(case, self.settled[LIKELIHOOD]))
+            values["likelihood"] = Code(f"{LIKELIHOOD}({', '.join(training)})")
+        else:
+            values["likelihood"] = _table(np.log(theta) if way["logs"] else theta, way)
+        if PRIORS in self.settled:
+            labels = _prior_arguments(self, case, self.settled[PRIORS]).values()
+            values["priors"] = Code(f"{PRIORS}({', '.join(map(literal, labels))})")
+        else:
+            prior = np.log(prior) if way.get("logs") else prior
+            values["priors"] = dict(zip(way["labels"], prior.tolist(), strict=True))
+        arguments = {"test" if way["batch"] else "message": 0, "priors": 0, "likelihood": 0}
+        lines = []
+        if (extra := self.definition.required - 3) > 0:  # such as the vocabulary
+            own = self.program.run("likelihood", **values)
+            names = ["vocabulary" if extra == 1 else f"part{n}" for n in range(extra)]
+            arguments |= dict.fromkeys(names, 0)
+            if isinstance(own, tuple):
+                lines.append(f"likelihood, {', '.join(names)} = likelihood")
+            else:
+                values |= dict.fromkeys(names, words)
+        call = f"predict({', '.join(self.in_order(arguments, **ROLES))})"
+        lines.append(call if way["batch"] else f"[{call} for message in test]")
+        return self.program.run(
+            "\n".join(lines),
+            **values,
+            test=_messages(case["test"], way["message"], *case.get("unseen", [])),
+        )
+
+    def _totals(self, case: Case, way: Way) -> Floats:
+        """The denominator of each class."""
+        recipe = Recipe(**SMOOTHINGS[way["smoothing"]])
+        counts = recipe.counts(case["X"] * 1.0, case["y"])
+        return np.ravel(recipe.total(counts) + case["alpha"] * recipe.words(counts))
+
+    def _scores(self, case: Case, way: Way, **changes: Any) -> Floats:
+        recipe = (
+            Recipe(**changes)._replace(read=presence) if way["reads sets"] else Recipe(**changes)
+        )
+        return recipe.scores(case["test"] * 1.0, *self.estimated(case, way))
+
+    def accepts(self, case: Case, way: Way, given: Any, **changes: Any) -> bool:
+        labels, best = (
+            np.ravel(np.array(given, object)),
+            best_classes(self._scores(case, way, **changes)),
+        )
+        if "unseen" in case:  # it may be ignored, or smoothed as a word that no message has
+            best |= best_classes(
+                self._scores(case, way, **changes) - np.log(self._totals(case, way))
+            )
+        named = np.array([[str(a) in names for names in (HAM, SPAM)] for a in labels])
+        return len(labels) == len(best) and bool((named & best).any(axis=1).all())
+
+    def worked(self, case: Case, way: Way, given: Any) -> str:
+        (prior, theta), scores, rows = self.estimated(case, way), self._scores(case, way), []
+        X = presence(case["test"]) if way["reads sets"] else case["test"]
+        for n, x in enumerate(X):
+            for k, label in enumerate(way["labels"]):
+                terms = "".join(
+                    f" + {x[w]:g} · log {number(theta[k, w])}" for w in np.flatnonzero(x)
+                )
+                rows.append(
+                    [n + 1, label, f"log {number(prior[k])}{terms} = {number(scores[n, k])}"]
+                )
+        right = [way["labels"][k] for k in scores.argmax(axis=1)]
+        return f"{literal(right)}\n{table(['message', 'class', 'score'], rows, -1)}"
+
+
+class Confusion(FunctionCheck):
+    name = "compute_confusion_matrix"
+    mistakes = CONFUSIONS
+    axes = ({"y": 0, "predicted": 0},)
+    counted = ("y",)
+    unit = "label"
+
+    def calls(self) -> Freedoms:
+        return {"labels": LABELS, "container": [list, np.array]}
+
+    def readings(self) -> Freedoms:
+        """The handout orders a matrix, but not four numbers in a row."""
+        return {"order": ["tp fn fp tn", "tp fp fn tn", "tp fp tn fn", "tp tn fp fn"]}
+
+    def cases(self, rng: Rng) -> Iterator[Case]:
+        for sizes in [[1, 2, 3, 4]] * 4 + [[13, 9, 4, 2]]:
+            cells = classes_of_sizes(rng, sizes)
+            yield {"y": cells // 2, "predicted": cells % 2}
+
+    def tidied(self, case: Case) -> Case | None:
+        return has_both_classes(case)
+
+    def ask(self, case: Case, way: Way) -> Any:
+        values = {"y_true": _labels(case, way), "y_pred": _labels(case, way, "predicted")}
+        return self.program.call(self.name, **self.in_order(values, y_pred=r"pred|hat|guess"))
+
+    def _cells(
+        self, case: Case, transposed: bool = False, ham_first: bool = False
+    ) -> dict[str, int]:
+        matrix = confusion_matrix(
+            case["y"] ^ (not ham_first), case["predicted"] ^ (not ham_first), 2
+        )
+        counts = (matrix.T if transposed else matrix).ravel().tolist()
+        return dict(zip(["tp", "fn", "fp", "tn"], counts, strict=True))
+
+    def accepts(self, case: Case, way: Way, given: Any, **changes: Any) -> bool:
+        cells = self._cells(case, **changes)
+        matrix = np.reshape(list(cells.values()), (2, 2))
+        if isinstance(given, dict) and all(isinstance(row, dict) for row in given.values()):
+            rows = [row for row in _by_class(given, way) if row] or list(given.values())
+            if set(rows[0]) <= set(way["labels"]):  # named by class, and nested either way
+                found = numbers([[n or 0 for n in _by_class(row, way)] for row in rows])[::-1, ::-1]
+            else:  # a frame, which comes by its columns
+                return close([list(row.values()) for row in rows], matrix.T)
+            return close(found, matrix) or close(found, matrix.T)
+        if isinstance(given, dict):
+            initials = {
+                re.sub(r"rue|alse|os\w*|eg\w*|[\W_]", "", str(k).lower()): v
+                for k, v in given.items()
+            }
+            return close([initials.get(name) for name in cells], list(cells.values()))
+        if numbers(given).ndim == 1:
+            return close(given, [cells[name] for name in way["order"].split()])
+        return close(given, matrix)
+
+    def worked(self, case: Case, way: Way, given: Any) -> str:
+        tp, fn, fp, tn = self._cells(case).values()
+        rows = [["spam", f"TP = {tp}", f"FN = {fn}"], ["ham", f"FP = {fp}", f"TN = {tn}"]]
+        header = ["actual", "predicted spam", "predicted ham"]
+        return f"{[[tp, fn], [fp, tn]]}\n{table(header, rows, -1)}"
+
+
+def _by_class(mapping: dict[Any, Any], way: Way) -> list[Any]:
+    """Its keys are the labels given, or the classes' names."""
+    return [
+        mapping.get(label, mapping.get(name))
+        for label, name in zip(way["labels"], LABELS[0], strict=True)
+    ]
+
+
+def _table(theta: Floats, way: Way) -> Any:
+    rows, words = dict(zip(way["labels"], theta, strict=True)), WORDS[: theta.shape[1]]
+    return {
+        "by class": {k: dict(zip(words, row, strict=True)) for k, row in rows.items()},
+        "by word": {word: {k: row[w] for k, row in rows.items()} for w, word in enumerate(words)},
+        "rows": rows,
+        "a matrix": theta,
+    }[way["table"]]
+
+
+def _tables(given: Any, way: Way, words: list[str]) -> Iterator[tuple[Array, bool]]:
+    """Each reading of a result as (2, V), with NaN for a missing entry, and whether the result
+    has room for a default that stands for those."""
+
+    def row(entries: Any) -> Any:
+        if not isinstance(entries, dict):
+            return entries
+        return [entries.get(word, entries.get(w)) for w, word in enumerate(words)]
+
+    def has_default(entries: Any) -> bool:
+        return isinstance(entries, dict) and not set(entries) <= {*words, *range(len(words))}
+
+    if isinstance(given, tuple) and given:
+        yield from ((found, True) for found, _ in _tables(given[0], way, words))
+        yield from (
+            (numbers(list(map(row, pair))), len(given) > 2) for pair in (given[:2], given[1::-1])
+        )
+    elif isinstance(given, dict):
+        rows = _by_class(given, way)
+        yield numbers(list(map(row, rows))), all(map(has_default, rows))
+        yield (
+            numbers([_by_class(e, way) if isinstance(e, dict) else e for e in row(given)]).T,
+            False,
+        )
+        yield (
+            numbers([[given.get((w, k), given.get((k, w))) for w in words] for k in way["labels"]]),
+            False,
+        )
+    else:
+        yield from ((found, False) for found in (numbers(given), numbers(given).T))
+
+
+CHECKS = [Priors, Likelihood, Predict, Confusion]
