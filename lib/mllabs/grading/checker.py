@@ -97,7 +97,7 @@ class Checker:
         try:
             if stand_ins:
                 check.program.stand_ins = stand_ins
-                remark = f" Right versions stood in for {' and '.join(stand_ins)}."
+                remark = "".join(f" A right {name} stood in for yours." for name in stand_ins)
             found = fits(check, cases)
             if not found[0].failed:
                 self.settled[check.name] = found[0].way
