@@ -43,6 +43,9 @@ def grade(mllabs):
     "text",
     [
         KEY.replace("\n", "\r\n"),
+        KEY.replace("\n", "\r\r\n"),
+        KEY.replace("\n", "\r\n").encode("utf-16"),
+        ("\ufeff" + KEY.replace("\n", "\r\r\n")).encode("utf-16-be"),
         "\ufeff" + KEY + "\n \n",
         KEY.replace("\n", ".0\r"),
         KEY.replace("\n", ".000000000000000000e+00 \n"),
@@ -63,12 +66,18 @@ def test_labels_compare_as_values(grade, text):
         ("0\n\n1\n1\n0\n1\n", ["wrong length"]),
         (KEY.replace("0", "-1"), ["consistent renaming", "'-1' for '0'"]),
         ("\n", ["empty"]),
-        (KEY.encode("utf-16"), ["not UTF-8"]),
+        ("é".encode("latin-1"), ["not UTF-8"]),
     ],
 )
 def test_label_mismatches_are_explained(grade, text, phrases):
     verdict = grade(KEY, text)
     assert not verdict["passed"] and all(phrase in verdict["message"] for phrase in phrases)
+
+
+def test_accents_may_be_composed_otherwise(grade):
+    assert grade("caf\u00e9\n", "cafe\u0301\n")["passed"]
+    assert grade('{"caf\u00e9": 1}', '{"cafe\u0301": 1}'.encode("utf-16"), suffix=".json")["passed"]
+    assert not grade("caf\u00e9\n", "cafe\n")["passed"]
 
 
 def test_min_agreement(grade):

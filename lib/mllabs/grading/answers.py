@@ -1,6 +1,8 @@
 """Finding and reading the label and JSON files of a key or a submission. Nothing is run."""
 
+import json
 import os
+import unicodedata
 from contextlib import suppress
 from pathlib import Path, PurePath, PurePosixPath
 from typing import Any
@@ -62,10 +64,12 @@ def parse_answer(content: bytes, name: PurePath) -> Any:
     """The value of a JSON file, or a LabelFile for any other name."""
     path = Path(name)
     try:
-        text = decode(content, path)
-    except FileError:
+        # Python on Windows can write CR CR LF, and PowerShell's > writes UTF-16 with its mark.
+        text = content.decode(json.detect_encoding(content)).replace("\r\r\n", "\n")
+        text = unicodedata.normalize("NFC", decode(text.encode(), path))
+    except (FileError, UnicodeError):
         start = quoted(content[:12].hex(" "))
-        raise FileError(path, f"it is not UTF-8 text: it starts {start}") from None
+        raise FileError(path, f"it is not UTF-8 or UTF-16 text: it starts {start}") from None
     if not text.strip():
         raise FileError(path, "the file is empty")
     return parse_json(text, path) if name.suffix.lower() == ".json" else LabelFile(text.rstrip())
