@@ -80,6 +80,14 @@ def test_accents_may_be_composed_otherwise(grade):
     assert not grade("caf\u00e9\n", "cafe\n")["passed"]
 
 
+@pytest.mark.parametrize(("one", "other"), [("3.1", "3.10"), ("042", "0042"), ("1e3", "1000")])
+def test_labels_that_the_key_keeps_apart_stay_apart(grade, one, other):
+    key = f"{one}\n{other}\n7\n"
+    assert grade(key, key.replace("7", "7.0"))["passed"]
+    assert not grade(key, f"{other}\n{one}\n7\n")["passed"]
+    assert not grade(key, f"{one}\n{one}\n7\n")["passed"]
+
+
 def test_min_agreement(grade):
     assert [grade(KEY, "0\n1\n0\n0\n1\n", "--min-agreement", a)["passed"] for a in (0.8, 0.81)] == [
         True,

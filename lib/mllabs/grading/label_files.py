@@ -21,7 +21,18 @@ class LabelFile:
 
     @cached_property
     def labels(self) -> list[str]:
-        return label_values(self.text.split("\n"))
+        return self.read(self.text.split("\n"))
+
+    @cached_property
+    def _apart(self) -> set[str]:
+        """The numbers that it spells in several ways, such as the versions 3.1 and 3.10."""
+        spellings = list({line.strip() for line in self.text.split("\n")})
+        return {value for value, count in Counter(label_values(spellings)).items() if count > 1}
+
+    def read(self, lines: list[str]) -> list[str]:
+        """Labels as values, except that those which this file keeps apart stay as written."""
+        pairs = zip(lines, label_values(lines), strict=True)
+        return [line.strip() if value in self._apart else value for line, value in pairs]
 
 
 def label_values(lines: list[str]) -> list[str]:
@@ -39,10 +50,11 @@ def compare_labels(key: LabelFile, submitted: LabelFile, min_agreement: float) -
     """Whether the submission passes, and why."""
     if submitted.length != key.length:
         lines = submitted.text.split("\n", key.length)[: key.length]
-        rows = _first_differences(key.labels, label_values(lines))[:1]
+        rows = _first_differences(key.labels, key.read(lines))[:1]
         length = f"wrong length: {submitted.length} labels, where the key has {key.length}"
         return False, "\n".join([length, *(rows or ["the rows that both have agree"])])
-    pairs = Counter(zip(key.labels, submitted.labels, strict=True))
+    labels = key.read(submitted.text.split("\n"))
+    pairs = Counter(zip(key.labels, labels, strict=True))
     agreeing = sum(count for (a, b), count in pairs.items() if a == b)
     if agreeing == key.length:
         return True, "matches"
@@ -53,9 +65,9 @@ def compare_labels(key: LabelFile, submitted: LabelFile, min_agreement: float) -
         agreement = f"labels renamed: a consistent renaming, with {listed}; {agreement}"
     elif agreeing / key.length >= min_agreement:
         return True, f"{agreement}, which is enough"
-    rows = _first_differences(key.labels, submitted.labels)
-    if len(set(submitted.labels)) == 1:
-        only = quoted(submitted.labels[0], 20)
+    rows = _first_differences(key.labels, labels)
+    if len(set(labels)) == 1:
+        only = quoted(labels[0], 20)
         rows.insert(0, f"every label is {only}, as many faults would give")
     heading = "The key's labels down, the submission's across:"
     return False, "\n".join([agreement, *rows, heading, _confusion(pairs)])

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mllabs.grading.answers import parse_answer, read_content
+from mllabs.grading.label_files import label_values
 from mllabs.grading.programs.faults import Fault, Unwritten
 from mllabs.grading.programs.workspace import Workspace, deadline, end, how_it_ended
 from mllabs.support import limits
@@ -51,7 +52,7 @@ class Script:
         except FileError as error:
             said = [f"It left no labels in {self.output.as_posix()}: {error.cause}.", *self._tail()]
             raise Fault("\n".join(said), "no labels") from None
-        return list(answer.labels)
+        return label_values(answer.text.split("\n"))
 
     def _run(self, seconds: float) -> int:
         try:
