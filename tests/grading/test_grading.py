@@ -116,6 +116,20 @@ def test_json(grade, text, message):
     assert message in verdict["message"] and verdict["passed"] == (message == "matches")
 
 
+def test_large_numbers_may_differ_in_their_last_bits(grade):
+    key = "[2513968505780.9893, 1000000000000000]"
+    assert grade(key, "[2513968505780.9917, 1000000000000000]", suffix=".json")["passed"]
+    assert not grade(key, "[2513968505790.0, 1000000000000000]", suffix=".json")["passed"]
+    assert not grade(key, "[2513968505780.9893, 1000000000000001]", suffix=".json")["passed"]
+
+
+def test_a_json_mismatch_says_how_much_is_right(grade):
+    key = {"mu": {"a": [[0, 1], [2, 3]], "b": [[4, 5]], "c": [[6, 7]]}}
+    found = {"mu": {"a": [[2, 3], [0, 1]], "b": [[4, 9]]}}
+    message = grade(json.dumps(key), json.dumps(found), suffix=".json")["message"]
+    assert message == "$.mu.c is missing\n5 of 8 values agree, and 1 of 3 runs"
+
+
 @given(
     st.permutations(range(3)),
     st.permutations(range(3)),

@@ -10,7 +10,6 @@ from textwrap import indent
 
 from mllabs.cli.parser import Parser
 from mllabs.grading.checker import Request, check_program
-from mllabs.grading.gradebook import explained
 from mllabs.labs.driver import LABS, lab_name
 from mllabs.reports.console import paragraphs
 from mllabs.reports.files import json_text
@@ -55,7 +54,7 @@ def run(options: Namespace) -> int:
     else:
         titles = [f"{'pass' if v.passed else 'FAIL'}  {printable(v.name)}" for v in verdicts]
         blocks = [
-            f"{t}\n{indent(explained(v), '  ')}" for t, v in zip(titles, verdicts, strict=True)
+            f"{t}\n{indent(v.explained(), '  ')}" for t, v in zip(titles, verdicts, strict=True)
         ]
         print(paragraphs(*blocks, f"{passed} of {len(verdicts)} checks pass"))
     return 0 if passed == len(verdicts) else 1

@@ -14,13 +14,13 @@ import numpy as np
 from mllabs.grading.causes import agreed_causes, explanations
 from mllabs.grading.checks.base import Check, FunctionCheck, Way
 from mllabs.grading.finding import building_order, find_checks
-from mllabs.grading.grader import Verdict
 from mllabs.grading.programs.faults import Fault, Unwritten
 from mllabs.grading.programs.functions import Functions
 from mllabs.grading.programs.script import Script
 from mllabs.grading.programs.workspace import Workspace
 from mllabs.grading.shrinking import Shrinker
 from mllabs.grading.trials import Fit, Trial, attempt_all, fits
+from mllabs.grading.verdicts import Verdict
 from mllabs.support.errors import UsageError, quoted
 
 SCRIPT_LABS = "NB", "LR"

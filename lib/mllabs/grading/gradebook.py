@@ -3,17 +3,12 @@
 from textwrap import indent
 from typing import Any
 
-from mllabs.grading.grader import Submission, Verdict
+from mllabs.grading.grader import Submission
+from mllabs.grading.verdicts import Verdict
 from mllabs.reports.console import paragraphs, table
 from mllabs.reports.files import csv_bytes, json_bytes, json_text
 from mllabs.support.errors import printable
 from mllabs.tables.spelling import guard_formula
-
-
-def explained(verdict: Verdict) -> str:
-    heading = "Reproduced by:" if len(verdict.causes) == 1 else "Reproduced by each of:"
-    causes = [heading, *(f"- {cause}" for cause in verdict.causes)] if verdict.causes else []
-    return "\n".join([verdict.message, *causes])
 
 
 def _grid(submissions: list[Submission]) -> tuple[list[str], list[list[str]]]:
@@ -34,7 +29,7 @@ def as_text(submissions: list[Submission]) -> str:
             if verdict.message != "matches":
                 sharing.setdefault(verdict, []).append(submission.name)
     details = [
-        f"{printable(v.name)} of {', '.join(names)}\n{indent(explained(v), '  ')}"
+        f"{printable(v.name)} of {', '.join(names)}\n{indent(v.explained(), '  ')}"
         for v, names in sharing.items()
     ]
     passed = sum(submission.passed for submission in submissions)
@@ -66,7 +61,7 @@ def gradescope_results(submissions: list[Submission]) -> bytes:
     tests = []
     for name, _, files in submissions:
         who = f"{name}: " * (len(submissions) > 1)
-        tests += [_gradescope_test(who + printable(f.name), f.passed, explained(f)) for f in files]
+        tests += [_gradescope_test(who + printable(f.name), f.passed, f.explained()) for f in files]
     return json_bytes({"tests": tests}, 2)
 
 

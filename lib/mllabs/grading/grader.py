@@ -7,20 +7,14 @@ from typing import Any, NamedTuple
 
 from mllabs.grading.answers import answer_files, parse_answer, read_content, same_file_names
 from mllabs.grading.diagnosis import Diagnoser
-from mllabs.grading.json_files import first_difference
+from mllabs.grading.json_files import compare_json
 from mllabs.grading.label_files import LabelFile, compare_labels
+from mllabs.grading.verdicts import Verdict
 from mllabs.support.errors import FileError, UsageError, printable, quoted
 from mllabs.support.progress import progress
 
 Name = PurePosixPath  # of a file within a key or a submission
 LAB_FOLDERS = {"outputNB", "outputLR"}
-
-
-class Verdict(NamedTuple):
-    name: str
-    passed: bool
-    message: str
-    causes: tuple[str, ...] = ()
 
 
 class Submission(NamedTuple):
@@ -127,6 +121,5 @@ class Grader:
 
     def _compare(self, key: Any, answer: Any, min_agreement: float) -> tuple[bool, str]:
         if isinstance(key, LabelFile):
-            return compare_labels(key, answer, min_agreement)
-        difference = first_difference(key, answer, self.tolerance)
-        return not difference, difference or "matches"
+            return compare_labels(key, answer, min_agreement)[:2]
+        return compare_json(key, answer, self.tolerance)[:2]

@@ -1,37 +1,94 @@
 """Comparing two JSON values: numbers within a tolerance, and clusters under any numbering."""
 
 import re
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
+from mllabs.grading.verdicts import MATCHES, Comparison
 from mllabs.support.errors import printable, quoted
 
+LAST_BITS = 1e-12
 _KINDS = {dict: "an object", list: "a list", bool: "true or false", type(None): "null"}
 
 
-def first_difference(key: Any, found: Any, tolerance: float, path: str = "$") -> str | None:
+class Difference(NamedTuple):
+    path: str
+    how: str  # follows the path
+    values: int  # of the key, which it makes wrong
+
+
+def first_difference(key: Any, found: Any, tolerance: float) -> str | None:
     """Where and how the values first differ, or None."""
+    return next((d.path + d.how for d in _differences(key, found, tolerance, "$")), None)
+
+
+def compare_json(key: Any, found: Any, tolerance: float, run_length: int = 1) -> Comparison:
+    """A run is a clustering's, or else `run_length` entries at the top level."""
+    if not (differences := list(_differences(key, found, tolerance, "$"))):
+        return MATCHES
+    total, runs = _count(key), _runs(key, found, run_length)
+    right = total - sum(each.values for each in differences)
+    right_runs = sum(not first_difference(*run, tolerance) for run in runs)
+    agreement = f"{right} of {total} values agree"
+    agreement += f", and {right_runs} of {len(runs)} runs" * (len(runs) not in (0, 1, total))
+    path, how, _ = differences[0]
+    discreet = f"{agreement}. The first difference is at {path}"
+    return Comparison(False, f"{path}{how}\n{agreement}", discreet, right_runs / max(len(runs), 1))
+
+
+def _differences(key: Any, found: Any, tolerance: float, path: str) -> Iterator[Difference]:
     if type(key) is not type(found) or not isinstance(key, list | dict):
-        same = type(key) is type(found) and key == found
-        if _is_number(key) and _is_number(found):
-            in_range = max(abs(key), abs(found)) < 1e300
-            same = key == found or (in_range and abs(key - found) <= tolerance)
-        return None if same else f"{path}: expected {_shown(key)}, found {_shown(found)}"
-    if isinstance(key, list):
-        if len(key) != len(found):
-            return f"{path}: expected {len(key)} items, found {len(found)}"
-        places: Any = range(len(key))
-    else:
-        if missing := key.keys() - found.keys():
-            return f"{_below(path, min(missing))} is missing"
-        if extra := found.keys() - key.keys():
-            return f"{_below(path, min(extra))} is not in the key"
-        places = key
-        if _is_clustering(key) and all(isinstance(part, dict) for part in found.values()):
+        if not _are_equal(key, found, tolerance):
+            yield Difference(path, f": expected {_shown(key)}, found {_shown(found)}", _count(key))
+        return
+    places: Any = range(len(key))
+    if isinstance(key, dict):
+        for name in sorted(key.keys() - found.keys()):
+            yield Difference(_below(path, name), " is missing", _count(key[name]))
+        for name in sorted(found.keys() - key.keys()):
+            yield Difference(_below(path, name), " is not in the key", 0)
+        places = [name for name in key if name in found]
+        if key.keys() == found.keys() and _is_clustering(key) and _is_clustering(found):
             found = _renumbered(key, found, tolerance)
+    elif len(key) != len(found):
+        yield Difference(path, f": expected {len(key)} items, found {len(found)}", _count(key))
+        return
     for place in places:
-        if difference := first_difference(key[place], found[place], tolerance, _below(path, place)):
-            return difference
-    return None
+        yield from _differences(key[place], found[place], tolerance, _below(path, place))
+
+
+def _are_equal(key: Any, found: Any, tolerance: float) -> bool:
+    if not (_is_number(key) and _is_number(found)):
+        return type(key) is type(found) and key == found
+    # A sum taken in another order differs in its last bits, however large it is.
+    rounding = LAST_BITS if float in (type(key), type(found)) else 0
+    in_range = max(abs(key), abs(found)) < 1e300
+    return bool(key == found or (in_range and abs(key - found) <= tolerance + rounding * abs(key)))
+
+
+def _count(value: Any) -> int:
+    if isinstance(value, list | dict):
+        return sum(map(_count, value.values() if isinstance(value, dict) else value))
+    return 1
+
+
+def _runs(key: Any, found: Any, length: int) -> list[tuple[Any, Any]]:
+    """Each run of the key, with the submission's."""
+    if isinstance(key, list):
+        found = found if isinstance(found, list) else []
+        return [(key[n : n + length], found[n : n + length]) for n in range(0, len(key), length)]
+    if not isinstance(key, dict):
+        return []
+    found = found if isinstance(found, dict) else {}
+    if not _is_clustering(key):
+        return [(key[name], found.get(name)) for name in key]
+
+    def only(value: dict[str, Any], run: str) -> dict[str, Any]:
+        return {
+            part: {run: runs.get(run)} for part, runs in value.items() if isinstance(runs, dict)
+        }
+
+    return [(only(key, run), only(found, run)) for run in key["mu"]]
 
 
 def _is_number(value: Any) -> bool:

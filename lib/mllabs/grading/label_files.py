@@ -6,6 +6,7 @@ from itertools import islice
 
 import numpy as np
 
+from mllabs.grading.verdicts import MATCHES, Comparison
 from mllabs.reports.console import confusion_table
 from mllabs.support.errors import printable, quoted
 from mllabs.tables.spelling import PLAIN_NUMBER, match_key
@@ -46,31 +47,33 @@ def label_values(lines: list[str]) -> list[str]:
     return [values[line] for line in lines]
 
 
-def compare_labels(key: LabelFile, submitted: LabelFile, min_agreement: float) -> tuple[bool, str]:
-    """Whether the submission passes, and why."""
-    if submitted.length != key.length:
-        lines = submitted.text.split("\n", key.length)[: key.length]
-        rows = _first_differences(key.labels, key.read(lines))[:1]
-        length = f"wrong length: {submitted.length} labels, where the key has {key.length}"
-        return False, "\n".join([length, *(rows or ["the rows that both have agree"])])
-    labels = key.read(submitted.text.split("\n"))
-    pairs = Counter(zip(key.labels, labels, strict=True))
+def compare_labels(key: LabelFile, submitted: LabelFile, min_agreement: float) -> Comparison:
+    labels = key.read(submitted.text.split("\n", key.length)[: key.length])
+    pairs = Counter(zip(key.labels, labels, strict=False))
     agreeing = sum(count for (a, b), count in pairs.items() if a == b)
+    share, rows = (
+        agreeing / max(key.length, submitted.length),
+        _first_differences(key.labels, labels),
+    )
+    if submitted.length != key.length:
+        length = f"wrong length: {submitted.length} labels, where the key has {key.length}"
+        first = rows[0] if rows else "the rows that both have agree"
+        return Comparison(False, f"{length}\n{first}", length, share)
     if agreeing == key.length:
-        return True, "matches"
-    agreement = f"{agreeing} of {key.length} labels agree ({agreeing / key.length:.1%})"
+        return MATCHES
+    agreement = discreet = f"{agreeing} of {key.length} labels agree ({share:.1%})"
     if len(pairs) == len({a for a, _ in pairs}) == len({b for _, b in pairs}):
         renames = [f"{quoted(b, 20)} for {quoted(a, 20)}" for a, b in sorted(pairs) if a != b]
-        listed = ", ".join(renames[:SHOWN_ROWS])
+        listed, discreet = ", ".join(renames[:SHOWN_ROWS]), f"labels renamed; {agreement}"
         agreement = f"labels renamed: a consistent renaming, with {listed}; {agreement}"
-    elif agreeing / key.length >= min_agreement:
-        return True, f"{agreement}, which is enough"
-    rows = _first_differences(key.labels, labels)
+    elif share >= min_agreement:
+        return Comparison(True, enough := f"{agreement}, which is enough", enough, 1)
     if len(set(labels)) == 1:
-        only = quoted(labels[0], 20)
-        rows.insert(0, f"every label is {only}, as many faults would give")
+        rows.insert(0, f"every label is {quoted(labels[0], 20)}, as many faults would give")
     heading = "The key's labels down, the submission's across:"
-    return False, "\n".join([agreement, *rows, heading, _confusion(pairs)])
+    return Comparison(
+        False, "\n".join([agreement, *rows, heading, _confusion(pairs)]), discreet, share
+    )
 
 
 def _first_differences(key: list[str], submitted: list[str]) -> list[str]:
