@@ -11,7 +11,6 @@ from scipy.io import loadmat, savemat
 import students
 from helpers import load_json, read_enron, write
 from mllabs.grading.candidates import LabelCandidate
-from mllabs.grading.label_files import LabelFile
 
 pytestmark = pytest.mark.usefixtures("samples")
 
@@ -78,7 +77,6 @@ def test_naive_bayes(diagnose):
         "added": "probabilities added",
         "deviation": "standard deviation",
         "lowest": "lowest score",
-        "last tie": "ties to the last",
         "training rows": SHARED[0],
         "true labels": SHARED[1],
     }
@@ -195,7 +193,6 @@ def test_neighbors(diagnose):
         "no factor": "factor 2",
         "manhattan": "Manhattan",
         "farthest": "farthest",
-        "last tie": "ties to the highest",
         "index": "index written",
     }
     diagnose(
@@ -265,9 +262,70 @@ def test_mixture(diagnose):
 def test_a_costly_variant_is_ruled_out_on_the_first_rows():
     asked = []
     mistake = LabelCandidate(
-        "m", 1000, lambda rows: asked.append(rows) or ["1"] * (rows.stop - rows.start), costly=True
+        "m",
+        1000,
+        lambda rows: asked.append(rows) or [["1"]] * (rows.stop - rows.start),
+        costly=True,
     )
-    assert not mistake.reproduces(LabelFile("0\n" * 999 + "0"), 0) and asked == [slice(0, 8)]
-    assert not mistake.reproduces(LabelFile("1\n" * 999 + "0"), 0)
-    assert mistake.reproduces(LabelFile("1\n" * 999 + "1"), 0)
+    assert not mistake.reproduces(["0"] * 1000, 0) and asked == [slice(0, 8)]
+    assert not mistake.reproduces(["1"] * 999 + ["0"], 0)
+    assert mistake.reproduces(["1"] * 1000, 0)
     assert sum(rows.stop - rows.start for rows in asked) == 1000
+
+
+def verdicts(mllabs, *call):
+    return mllabs("grade", *call, "--json").json["submissions"][0]["files"]
+
+
+def test_an_equally_near_neighbour_is_right_where_the_lab_is_known(mllabs):
+    rows = {"data": [[0], [2], [9]], "labels": [1, 2, 3], "testdata": [[1], [8], [0]]}
+    savemat("input/t.mat", rows | {"testlabels": [1, 3, 1]})
+    key, tied, wrong = (write(f"{n}.labels", "\n".join(n)) for n in ("131", "231", "232"))
+    assert verdicts(mllabs, key, tied, "--lab", "knn t")[0]["passed"]
+    assert not verdicts(mllabs, key, tied)[0]["passed"]
+    assert not verdicts(mllabs, key, wrong, "--lab", "knn t")[0]["passed"]
+    # A key that is not the lab's answer gets none of the lab's freedom.
+    assert not verdicts(mllabs, wrong, tied, "--lab", "knn t")[0]["passed"]
+
+
+def test_the_binary_tasks_classes_may_have_other_numbers(mllabs):
+    mllabs("lab", "news", "mail", "1,2,3", "4,5").ok()
+    key = Path("output/news/mail_binary.labels")
+    for numbers, passes in ("12", True), ("10", False):
+        mine = write("mine.labels", key.read_text().translate(str.maketrans("01", numbers)))
+        assert verdicts(mllabs, key, mine, "--lab", "news mail 1,2,3 4,5")[0]["passed"] == passes
+
+
+def test_causes_are_narrowed_by_a_students_other_file(mllabs):
+    rng, values = np.random.default_rng(0), [2, 3, 5, 7]
+    header = "".join(
+        f"@attribute a{j} {{{','.join(map(str, range(n)))}}}\n" for j, n in enumerate([*values, 3])
+    )
+    training = [[*map(int, rng.integers(values)), k] for k in [0] * 9 + [1] * 4 + [2] * 2]
+    test = [[*map(int, rng.integers(values)), 0] for _ in range(300)]
+    padded = [[[*row[:-1], None, row[-1]] for row in rows] for rows in (training, test)]
+    right, wrong = (np.array(students.naive_bayes(*padded, values, 3, s)) for s in (None, "+1"))
+    few = [
+        np.flatnonzero(right != wrong)[0],
+        *(np.flatnonzero((right == wrong) & (right == k))[0] for k in (0, 1)),
+    ]
+    for name, rows in ("few", few), ("all", range(300)):
+        for part, table in ("train", training), ("test", [test[row] for row in rows]):
+            body = "\n".join(",".join(map(str, row)) for row in table)
+            write(f"input/{name}_{part}.arff", f"{header}@data\n{body}")
+        for folder, labels in ("key", right), ("mine", wrong):
+            write(f"{folder}/{name}.labels", "\n".join(map(str, labels[list(rows)])))
+    alone = verdicts(mllabs, "key", "mine", "--lab", "NB few")[1]["causes"]
+    together = verdicts(mllabs, "key", "mine", "--lab", "NB few", "--lab", "NB all")[1]["causes"]
+    assert len(alone) > 1 and len(together) == 1 and "N_k + 1," in together[0]
+
+
+def test_no_cause_is_claimed_for_a_constant(mllabs):
+    write("input/t_train.csv", "1,0\n2,0\n3,0\n4,1\n")
+    write("input/t_test.csv", "1,0\n4,1\n")
+    key = write("key.labels", "0\n1\n")
+    for label in "01":
+        (verdict,) = verdicts(
+            mllabs, key, write("mine.labels", f"{label}\n" * 2), "--lab", "LR t 0.1"
+        )
+        assert verdict["causes"] == [] and "mllabs check LR" in verdict["message"]

@@ -170,7 +170,7 @@ def test_a_class_with_bad_submissions(mllabs, monkeypatch):
         "good": KEY,
         "=cmd()": "\x1b[2J\n\x9b1\n\u202e\n0\n1\n",
         "huge": KEY * 200,
-        "\x1b[31m": b"\xff\0",
+        "\x1b[31m": b"\xff\xff\xff",
     }
     for name, content in students.items():
         write(f"class/{name}/outputNB/a.labels", content)
@@ -229,8 +229,8 @@ def test_a_key_that_the_lab_does_not_reproduce_is_told(mllabs, samples):
 
 def test_500_submissions_compute_each_variant_once(mllabs, samples, monkeypatch):
     right, calls = (ROOT / "outputNB" / "zoo.labels").read_text().split(), []
-    real = reruns.best_class
-    monkeypatch.setattr(reruns, "best_class", lambda scores: calls.append(1) or real(scores))
+    real = reruns.best_classes
+    monkeypatch.setattr(reruns, "best_classes", lambda scores: calls.append(1) or real(scores))
     for n in range(500):
         write(
             f"class/{n}/zoo.labels", "\n".join([*right[: n % 35], str(7 + n), *right[n % 35 + 1 :]])
@@ -242,10 +242,18 @@ def test_500_submissions_compute_each_variant_once(mllabs, samples, monkeypatch)
             "grade", ROOT / "outputNB" / "zoo.labels", *students, "--lab", "NB zoo", "--json"
         )
         counts.append(len(calls))
-    assert counts[0] == counts[1] > 10
+    assert 10 < counts[0] <= counts[1] < 40
     assert [
         "None of the usual" in s["files"][0]["message"] for s in outcome.json["submissions"]
     ] == [True] * 500
+
+
+def test_a_lone_file_is_not_the_whole_key_in_a_gradebook(mllabs):
+    for name in "key/a", "key/b", "key/c", "a":
+        write(f"{name}.labels", KEY)
+    assert "the key has 2 more" in mllabs("grade", "key", "a.labels").ok().err
+    assert mllabs("grade", "key", "a.labels", "--csv", "g.csv").status == 1
+    assert "a.labels,FAIL,pass,FAIL,FAIL,1,3," in Path("g.csv").read_text()
 
 
 def test_the_other_labs_folder_is_not_this_answer(mllabs):

@@ -9,7 +9,8 @@ import pytest
 from sklearn.metrics import f1_score
 from sklearn.model_selection import StratifiedKFold
 
-from helpers import EXTRAS, TENNIS, ZOO, lines, load_json, process
+import students
+from helpers import EXTRAS, TENNIS, ZOO, lines, load_json, process, read_enron, write
 from mllabs.evaluation import text_selection
 from mllabs.evaluation.splits import stratified_folds
 from mllabs.features.tokens import bag_of_words
@@ -187,10 +188,36 @@ def test_the_real_class(mllabs, data):
         if not file["passed"]
     }
     assert failures == {
-        ("s2", "kmeans.json"): [],
-        ("s5", "kmeans.json"): ["stopping after the first iteration"],
+        ("s2", "kmeans.json"): ["the running minimum starts from the first point's distance"],
+        ("s5", "kmeans.json"): [
+            "stopping after the first iteration",
+            "the new centres alias the old list, so the loop stops at once",
+        ],
         ("s5", "gmm.json"): ["no square root on the determinant in the density"],
         ("s5", "nb1.json"): [],
     }
     assert outcome.status == 1 and len(lines("g.csv")) == 8
     assert outcome.err.count("does not reproduce") == 1 and "key's nb1.json" in outcome.err
+
+
+def test_rounding_may_break_an_enron_tie_either_way(mllabs, data):
+    key = load_json(data / "expected" / "nb1.json")
+    splits = [
+        read_enron(data / "input" / "enron", split) for split in ("train", "val", "sampled_test")
+    ]
+
+    write("key.json", json.dumps(key))
+    write("tie.json", json.dumps([*key[:2], key[2] + 100 / 6744]))
+    write("off.json", json.dumps([*key[:2], key[2] + 30 / 6744]))
+    for slip in "unseen kept", "ties to ham":
+        write(f"{slip}.json", json.dumps(students.spam(splits, 158_963, [0], slip)))
+    files = "tie.json", "off.json", "unseen kept.json", "ties to ham.json"
+    outcome = mllabs(
+        "grade", "key.json", *files, "--lab", "spam enron", "--input", data / "input", "--json"
+    )
+    verdicts = [each["files"][0] for each in outcome.json["submissions"]]
+    assert [each["passed"] for each in verdicts] == [True, False, False, False]
+    assert [each["causes"] for each in verdicts[2:]] == [
+        ["unseen words not ignored"],
+        ["ties to ham"],
+    ]

@@ -20,7 +20,7 @@ from mllabs.grading.programs.script import Script
 from mllabs.grading.programs.workspace import Workspace
 from mllabs.grading.shrinking import Shrinker
 from mllabs.grading.trials import Fit, Trial, attempt_all, fits
-from mllabs.grading.verdicts import Verdict
+from mllabs.grading.verdicts import OPTIONAL, Verdict
 from mllabs.support.errors import UsageError, quoted
 
 SCRIPT_LABS = "NB", "LR"
@@ -36,6 +36,7 @@ class Request(NamedTuple):
     command: list[str] | None = None
     function: str | None = None
     explains: bool = True  # without it, a failure is neither shrunk nor diagnosed
+    user: str | None = None  # to run the program as
 
 
 class Report(NamedTuple):
@@ -43,19 +44,23 @@ class Report(NamedTuple):
     kept: dict[Path, str]  # the files that rerun the counterexamples
 
 
-def check_program(request: Request) -> Report:
-    if request.command and request.lab not in SCRIPT_LABS:
+def check_options(lab: str, command: list[str] | None, function: str | None) -> None:
+    if command and lab not in SCRIPT_LABS:
         raise UsageError(f"--command is for {' and '.join(SCRIPT_LABS)}, which are scripts")
-    if request.function and request.lab not in NAMED_BY_STUDENTS:
+    if function and lab not in NAMED_BY_STUDENTS:
         labs = " and ".join(NAMED_BY_STUDENTS)
         raise UsageError(f"--function is for {labs}, whose handout names no function")
-    if request.function and not request.function.isidentifier():
-        raise UsageError(f"{quoted(request.function)} is not a name that a function can have")
+    if function and not function.isidentifier():
+        raise UsageError(f"{quoted(function)} is not a name that a function can have")
+
+
+def check_program(request: Request) -> Report:
+    check_options(request.lab, request.command, request.function)
     # The name is hidden, so that it is never copied along with a program beside it.
     scratch = tempfile.TemporaryDirectory(prefix=".mllabs-", ignore_cleanup_errors=True)
     with scratch, np.errstate(all="ignore"):
         workspace, checker = (
-            Workspace(request.path, Path(scratch.name), request.python),
+            Workspace(request.path, Path(scratch.name), request.python, request.user),
             Checker(request),
         )
         if request.lab in SCRIPT_LABS:
@@ -128,7 +133,7 @@ class Checker:
 
 def _without_input(check: Check[Any], problem: Fault) -> Verdict:
     if check.optional and isinstance(problem, Unwritten):
-        return Verdict(check.name, True, f"{problem} The handout does not require it.")
+        return Verdict(check.name, True, f"{problem} {OPTIONAL}")
     return Verdict(check.name, False, str(problem))
 
 

@@ -1,10 +1,11 @@
 """Each lab run again on its own data, once for each mistake in its catalogue."""
 
 import random
-from collections.abc import Callable, Iterator
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from itertools import pairwise
+from itertools import compress, pairwise, product
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,15 @@ from mllabs.estimators.classifier import Classifier
 from mllabs.estimators.linear import LogisticRegression
 from mllabs.estimators.naive_bayes import BernoulliNaiveBayes, NaiveBayes
 from mllabs.features.encoders import VectorEncoder, dense_floats
-from mllabs.grading.candidates import Candidate, JsonCandidate, LabelCandidate
-from mllabs.grading.mistakes import POSITIONS, TRAINING_ROWS, TRUE_LABELS
+from mllabs.grading.candidates import (
+    RIGHT,
+    Candidate,
+    JsonCandidate,
+    LabelCandidate,
+    NumbersCandidate,
+)
+from mllabs.grading.label_files import LabelFile
+from mllabs.grading.mistakes import POSITIONS, TRAINING_ROWS, TRUE_LABELS, best_classes
 from mllabs.grading.mistakes import gmm as gmm_mistakes
 from mllabs.grading.mistakes import kmeans as kmeans_mistakes
 from mllabs.grading.mistakes import knn as knn_mistakes
@@ -23,43 +31,55 @@ from mllabs.grading.mistakes import nb as nb_mistakes
 from mllabs.grading.mistakes import news as news_mistakes
 from mllabs.grading.mistakes import spam as spam_mistakes
 from mllabs.kernels.parallel import in_parallel, row_blocks
+from mllabs.kernels.sums import one_hot
 from mllabs.labs import gmm, kmeans, knn, lr, nb, news, spam
 from mllabs.labs.lab import Options
 from mllabs.labs.task import Task
 from mllabs.models import logistic, softmax
-from mllabs.models.categorical import best_class
 from mllabs.models.descent import diverged
 from mllabs.models.linear import linear_scores
 from mllabs.models.logistic import sgd_step as logistic_step
 from mllabs.models.softmax import sgd_step as softmax_step
-from mllabs.support.arrays import Array, Floats, Ints, Matrix, dense
+from mllabs.support.arrays import Array, Floats, dense
 
 
 def _recipes(catalogue: Any) -> Iterator[tuple[str, Any]]:
-    return ((name, catalogue.Recipe(**changes)) for name, changes, _ in catalogue.MISTAKES)
+    yield RIGHT, catalogue.Recipe()
+    yield from ((name, catalogue.Recipe(**changes)) for name, changes, _ in catalogue.MISTAKES)
 
 
-def _by_rows(task: Task, name: str, predict: Callable[[slice], Ints], costly: bool) -> Candidate:
+def _by_rows(
+    name: str,
+    length: int,
+    labels: Sequence[object],
+    allowed: Callable[[slice], Array],
+    costly: bool = True,
+) -> Candidate:
+    """`allowed` marks, for a range of rows, which of the labels each may have."""
+    spelled = LabelFile(unicodedata.normalize("NFC", "\n".join(map(str, labels)))).labels
+
+    def predict(rows: slice) -> list[list[str]]:
+        return [list(compress(spelled, row)) for row in allowed(rows).tolist()]
+
+    return LabelCandidate(name, length, predict, costly)
+
+
+def _by_scores(task: Task, name: str, scores: Callable[[], Floats]) -> Candidate:
     length = len(task.test.labels.codes)
-    return LabelCandidate(name, length, lambda rows: task.spelled(predict(rows)), costly)
-
-
-def _at_once(task: Task, name: str, predict: Callable[[], Ints]) -> Candidate:
-    return _by_rows(task, name, lambda rows: predict()[rows], costly=False)
+    return _by_rows(name, length, task.classes, lambda rows: best_classes(scores()), costly=False)
 
 
 def _wrong_rows(task: Task, trained: Callable[[], Classifier]) -> Iterator[Candidate]:
-    X, y, actual = task.training.X, task.training.labels.codes, task.test.labels.codes
+    actual, positions = task.test.labels.codes, range(len(task.classes))
 
-    def on_training_rows(rows: slice) -> list[str]:
-        return task.spelled(trained().predictAll(X[rows]))
+    def predicted(X: Any, rows: slice) -> Array:
+        return best_classes(trained().scores(X[rows]))
 
-    def positions(rows: slice) -> list[str]:
-        return list(map(str, trained().predictAll(task.test.X[rows])))
-
-    yield LabelCandidate(TRAINING_ROWS.name, len(y), on_training_rows, costly=True)
-    yield LabelCandidate(POSITIONS.name, len(actual), positions, costly=True)
-    yield _at_once(task, TRUE_LABELS.name, lambda: actual)
+    rows = len(task.training.labels.codes)
+    yield _by_rows(TRAINING_ROWS.name, rows, task.classes, partial(predicted, task.training.X))
+    yield _by_rows(POSITIONS.name, len(actual), positions, partial(predicted, task.test.X))
+    if task.is_scored:
+        yield _by_scores(task, TRUE_LABELS.name, lambda: one_hot(actual, len(positions)))
 
 
 def _naive_bayes(arguments: list[str], options: Options) -> Iterator[Candidate]:
@@ -67,15 +87,12 @@ def _naive_bayes(arguments: list[str], options: Options) -> Iterator[Candidate]:
     model = task.trained(NaiveBayes())
     test, learned = model.encoder_.transform(task.test.X), model.learned
 
-    def predict(recipe: nb_mistakes.Recipe) -> Ints:
+    def scores(recipe: nb_mistakes.Recipe) -> Floats:
         prior, tables = recipe.terms(learned.class_counts, model.category_counts())
         total = model.scorer_of(prior, tables, learned.variances**recipe.variance_power)(test)
-        scores = recipe.sign * np.nan_to_num(total, nan=-np.inf, neginf=-1e300)
-        if recipe.last_in_a_tie:
-            return np.asarray(len(prior) - 1 - best_class(scores[:, ::-1]))
-        return best_class(scores)
+        return recipe.sign * np.nan_to_num(total, nan=-np.inf, neginf=-1e300)
 
-    yield from (_at_once(task, name, partial(predict, r)) for name, r in _recipes(nb_mistakes))
+    yield from (_by_scores(task, name, partial(scores, r)) for name, r in _recipes(nb_mistakes))
     yield from _wrong_rows(task, lambda: model)
 
 
@@ -84,8 +101,8 @@ def _logistic(arguments: list[str], options: Options) -> Iterator[Candidate]:
 
     def variants(model: LogisticRegression, remark: str) -> Iterator[Candidate]:
         for name, recipe in _recipes(lr_mistakes):
-            if recipe.labels_follow_rows:  # another's shuffle cannot be repeated
-                yield _at_once(task, name + remark, partial(_descended, task, model, recipe))
+            if name != RIGHT and recipe.labels_follow_rows:  # another's shuffle cannot be repeated
+                yield _by_scores(task, name + remark, partial(_descended, task, model, recipe))
 
     yield from variants(model, "")
     # The lab's own scaling and seed are not a student's, so the handout's check is tried too.
@@ -93,7 +110,7 @@ def _logistic(arguments: list[str], options: Options) -> Iterator[Candidate]:
     in_order = "in file order and unscaled, as with --handout"
     described = "shuffled and scaled" if options.handout else in_order
     name = f"the other recipe: {described}"
-    yield _at_once(task, name, lambda: task.trained(other).predictAll(task.test.X))
+    yield _by_scores(task, name, lambda: task.trained(other).scores(task.test.X))
     if not options.handout:
         yield from variants(other, f" ({described})")
     yield from _wrong_rows(task, cache(lambda: task.trained(model)))
@@ -107,7 +124,7 @@ def _without_bias(theta: Floats, x: Floats, y: int, weight: float, learning_rate
     theta[:, -1] = 0
 
 
-def _descended(task: Task, model: LogisticRegression, recipe: lr_mistakes.Recipe) -> Ints:
+def _descended(task: Task, model: LogisticRegression, recipe: lr_mistakes.Recipe) -> Floats:
     encoder, y = VectorEncoder(scale=model.scale), task.training.labels.codes
     X, ones = dense_floats(encoder.fit_transform(task.training.X)), np.ones(len(y))
     classes, rate = len(task.training.labels.values), recipe.rate(model.learning_rate, len(y))
@@ -136,44 +153,53 @@ def _descended(task: Task, model: LogisticRegression, recipe: lr_mistakes.Recipe
             break
     test = dense_floats(encoder.transform(task.test.X))
     scores = linear_scores(logistic.for_each_class(theta, classes), test).T
-    return best_class(recipe.sign * scores + recipe.threshold * (np.arange(classes) == 0))
+    return np.asarray(recipe.sign * scores + recipe.threshold * (np.arange(classes) == 0))
 
 
 def _spam(arguments: list[str], options: Options) -> Iterator[Candidate]:
     splits, smoothings = spam.load(arguments, options)
 
-    def percents(recipe: spam_mistakes.Recipe) -> list[float]:
-        counts = recipe.counts(splits[0].counts, splits[0].labels)
+    def percents(recipe: spam_mistakes.Recipe) -> list[Floats]:
+        """Each accuracy, however rounding breaks the ties."""
+        counts, choices = recipe.counts(splits[0].counts, splits[0].labels), []
+        for alpha, split in product(smoothings, splits):
+            labels, either = recipe.outcomes(split.counts, *recipe.estimate(counts, alpha))
+            right = (~either & (labels == split.labels)).sum() + np.arange(either.sum() + 1)
+            choices.append(recipe.reported(100 * right / len(labels)))
+        return choices
 
-        def predict(alpha: float, X: Matrix) -> Ints:
-            return recipe.outcomes(X, *recipe.estimate(counts, alpha))[0]
-
-        tables = (spam.confusions(partial(predict, alpha), splits) for alpha in smoothings)
-        return [recipe.reported(value) for each in tables for value in spam.percents(each)]
-
-    return (JsonCandidate(name, partial(percents, r)) for name, r in _recipes(spam_mistakes))
+    return (NumbersCandidate(name, partial(percents, r)) for name, r in _recipes(spam_mistakes))
 
 
 def _neighbors(arguments: list[str], options: Options) -> Iterator[Candidate]:
     task, _ = knn.load(arguments, options)
-    y, in_bytes = task.training.labels.codes, getattr(task.training.X, "dtype", None) == np.uint8
+    y, length = task.training.labels.codes, len(task.test.labels.codes)
     training = cache(lambda: np.ascontiguousarray(dense(task.training.X)))
+    model = cache(lambda: task.trained(knn.lab_model().set_params(share_ties=True)))
 
-    def labels(name: str, recipe: knn_mistakes.Recipe, rows: slice) -> list[str]:
-        def nearest(query: Array) -> int:
+    def allowed(recipe: knn_mistakes.Recipe, rows: slice) -> Array:
+        def nearest(query: Array) -> Array:
             blocks = row_blocks(len(y), training().shape[1], 2**19)
             distances = np.concatenate([recipe.distances(training()[b], query) for b in blocks])
-            found = np.flatnonzero(distances == (np.min if recipe.sign > 0 else np.max)(distances))
-            return int(found[-1 if recipe.last_in_a_tie else 0])
+            found = distances == (np.min if recipe.sign > 0 else np.max)(distances)
+            return np.bincount(y[found], minlength=len(task.classes))
 
-        found = in_parallel(nearest, list(dense(task.test.X[rows])), name)
-        return list(map(str, found)) if recipe.gives_index else task.spelled(y[found])
+        return np.array(in_parallel(nearest, list(dense(task.test.X[rows])), "a usual mistake"))
 
+    def indices(rows: slice) -> list[list[str]]:
+        return [[str(row)] for row in model().neighbors(task.test.X[rows])[0][:, 0]]
+
+    in_bytes = getattr(task.training.X, "dtype", None) == np.uint8
     for name, recipe in _recipes(knn_mistakes):
-        if knn_mistakes.OVERFLOW.name not in name or in_bytes:
-            length = len(task.test.labels.codes)
-            yield LabelCandidate(name, length, partial(labels, name, recipe), costly=True)
-    yield from _wrong_rows(task, cache(lambda: task.trained(knn.lab_model())))
+        if name == RIGHT:  # by the lab's own search, which is far quicker
+            yield _by_rows(
+                name, length, task.classes, lambda r: model().predict_proba(task.test.X[r])
+            )
+        elif recipe.gives_index:
+            yield LabelCandidate(name, length, indices, costly=True)
+        elif in_bytes or knn_mistakes.OVERFLOW.name not in name:
+            yield _by_rows(name, length, task.classes, partial(allowed, recipe))
+    yield from _wrong_rows(task, model)
 
 
 def _newsgroups(arguments: list[str], options: Options) -> Iterator[Candidate]:
@@ -181,10 +207,8 @@ def _newsgroups(arguments: list[str], options: Options) -> Iterator[Candidate]:
     model = task.trained(BernoulliNaiveBayes())
     X, test = (model.encoder_.transform(part.X) for part in (task.training, task.test))
 
-    def predict(recipe: news_mistakes.Recipe) -> Ints:
-        return best_class(recipe.scores(X, task.training.labels.codes, test))
-
-    yield from (_at_once(task, name, partial(predict, r)) for name, r in _recipes(news_mistakes))
+    for name, recipe in _recipes(news_mistakes):
+        yield _by_scores(task, name, partial(recipe.scores, X, task.training.labels.codes, test))
     yield from _wrong_rows(task, lambda: model)
 
 
@@ -217,8 +241,8 @@ def _mixture(arguments: list[str], options: Options) -> Iterator[Candidate]:
 
 
 RERUNS = {
-    "nb": _naive_bayes,
-    "lr": _logistic,
+    "NB": _naive_bayes,
+    "LR": _logistic,
     "spam": _spam,
     "knn": _neighbors,
     "news": _newsgroups,

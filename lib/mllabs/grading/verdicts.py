@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+OPTIONAL = "The handout does not require it."
+
 
 class Comparison(NamedTuple):
     passed: bool
@@ -15,6 +17,11 @@ class Verdict(NamedTuple):
     passed: bool
     message: str
     causes: tuple[str, ...] = ()
+
+    @property
+    def is_excused(self) -> bool:
+        """It passes without having been checked, and so earns no credit."""
+        return self.message.endswith(OPTIONAL)
 
     def explained(self) -> str:
         heading = "Reproduced by:" if len(self.causes) == 1 else "Reproduced by each of:"

@@ -31,6 +31,11 @@ class Task(NamedTuple):
         """The training classes, then any that only the test rows have."""
         return self.test.labels.values
 
+    @property
+    def is_scored(self) -> bool:
+        """Whether any test row has a label."""
+        return bool((self.test.labels.codes >= 0).any())
+
     def trained(self, model: Model) -> Model:
         """The model, trained to predict positions in `classes`."""
         labels = self.training.labels

@@ -31,5 +31,5 @@ def advice(error: ImportError) -> str:
     module = (error.name or "").partition(".")[0]
     if not module or module == "mllabs":
         return str(error)
-    package = {"arff": "liac-arff", "PIL": "pillow"}.get(module, module)
+    package = {"arff": "liac-arff", "PIL": "pillow", "yaml": "pyyaml"}.get(module, module)
     return f"this needs the package {package}: run `python3 -m pip install {package}`"

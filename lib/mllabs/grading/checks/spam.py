@@ -171,10 +171,10 @@ class Predict(FunctionCheck, Labelling[Functions]):
 
     def allowed(self, case: Case, way: Way, **changes: Any) -> Array:
         recipe, (prior, theta), X = Recipe(**changes), estimate(case), case["test"] * 1.0
-        label, free = recipe.outcomes(X, prior, theta)
+        label, free = recipe.outcomes(X, prior, theta, exact_hits=0)  # equal terms may cancel
         # A word's -1e50 may also be added once, and not once for each time that it occurs.
         once = np.where((theta == 0).any(axis=0), X > 0, X)
-        other, other_free = recipe.outcomes(once, prior, theta)
+        other, other_free = recipe.outcomes(once, prior, theta, exact_hits=0)
         either = free | other_free | (other != label)
         return np.column_stack([either | (label == 0), either | (label == 1)])
 

@@ -11,7 +11,6 @@ from mllabs.support.arrays import Array
 class Recipe(NamedTuple):
     distances: Callable[[Array, Array], Array] = lambda X, q: squared_norms(X - q * 1.0)
     sign: int = 1
-    last_in_a_tie: bool = False
     gives_index: bool = False
 
 
@@ -42,6 +41,5 @@ MISTAKES = [
     ),
     mistake("Manhattan distance, not Euclidean", distances=lambda X, q: abs(X - q * 1.0).sum(1)),
     mistake("the farthest row chosen, not the nearest", sign=-1),
-    mistake("ties to the highest training index", last_in_a_tie=True),
     mistake("the neighbour's index written, not its label", gives_index=True),
 ]

@@ -28,7 +28,6 @@ class Recipe(NamedTuple):
     term: Callable[[Floats], Floats] = lambda logs: logs  # what is added up
     variance_power: float = 1
     sign: int = 1
-    last_in_a_tie: bool = False
 
     def terms(self, N_k: Ints, tables: list[Ints]) -> tuple[Floats, list[Floats]]:
         """The prior's term, and a table of terms for each feature."""
@@ -80,5 +79,4 @@ MISTAKES = [
     mistake("probabilities added, not their logs", term=np.exp),
     mistake("the standard deviation used as the variance", variance_power=0.5),
     mistake("the lowest score chosen, not the highest", sign=-1),
-    mistake("ties to the last class", last_in_a_tie=True),
 ]

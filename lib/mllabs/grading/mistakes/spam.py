@@ -9,6 +9,8 @@ from mllabs.grading.mistakes import best_classes, mistake
 from mllabs.models.multinomial import LOG_ZERO, WordCounts, class_probabilities, count
 from mllabs.support.arrays import Array, Floats, Ints, Matrix
 
+EXACT_HITS = 3  # so many terms of -1e50 have one sum, however they are grouped
+
 
 def presence(X: Matrix) -> Matrix:
     return (X > 0) * 1.0
@@ -29,7 +31,7 @@ class Recipe(NamedTuple):
     log_zero: float = LOG_ZERO
     tie: int = 1  # the class that wins one
     sign: int = 1
-    reported: Callable[[float], float] = lambda percent: percent
+    reported: Callable[[Floats], Floats] = lambda percent: percent
 
     def counts(self, X: Matrix, y: Ints) -> WordCounts:
         return count(self.counted(X), y, classes=2)
@@ -44,7 +46,9 @@ class Recipe(NamedTuple):
         logs = self.read(X) @ np.log(np.where(theta > 0, theta, 1)).T
         return np.asarray(self.sign * (logs + np.log(prior) * self.with_prior))
 
-    def outcomes(self, X: Matrix, prior: Floats, theta: Floats) -> tuple[Ints, Array]:
+    def outcomes(
+        self, X: Matrix, prior: Floats, theta: Floats, exact_hits: int = EXACT_HITS
+    ) -> tuple[Ints, Array]:
         """Each document's class, and whether a right program may give it the other one."""
         X, zero = self.read(X), theta == 0
         one_sided = zero & ~zero.all(axis=0)
@@ -56,7 +60,7 @@ class Recipe(NamedTuple):
         # A tie is exact only where both classes add the same terms. Elsewhere rounding decides.
         differing = one_sided.any(axis=0), theta[0] != theta[1]
         by_zeros, by_others = (X @ (1.0 * words) > 0 for words in differing)
-        by_zeros &= bool(np.isfinite(self.log_zero))
+        by_zeros &= np.isfinite(self.log_zero) & (hits.min(axis=1) > exact_hits)
         rounded = np.where(hits.all(axis=1), by_zeros, by_others | (prior[0] != prior[1]))
         return np.where(tied, self.tie, scores.argmax(axis=1)), tied & rounded
 

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import mllabs
-from mllabs.grading import child
 from mllabs.grading.child.wire import decode
 from mllabs.grading.programs.faults import Fault, TooSlow, Unwritten
 from mllabs.grading.programs.literals import literal
@@ -77,9 +76,9 @@ class Functions:
 
     def _start(self) -> "subprocess.Popen[bytes]":
         space = self.workspace
-        command = [space.python, "-c", BOOT, str(space.root), child.__path__[0]]
+        command = [space.python, "-c", BOOT, str(space.root), str(space.child)]
         try:
-            self._process = space.start(command, space.scratch, piped=True)
+            self._process = space.start(command, space.home, piped=True)
             with deadline(self._process, limits.SLOW_PROGRAM_SECONDS):
                 self._reply(self._process)
         except (Fault, OSError) as error:

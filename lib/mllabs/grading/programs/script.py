@@ -38,19 +38,23 @@ class Script:
             raise Unwritten(f"Not written yet: there is no {self.name}.")
         self.record = Run(files, [DATASET, *options])
         try:
-            for name in [*files, self.output]:
-                (self.folder / name).parent.mkdir(exist_ok=True)
-                (self.folder / name).unlink(missing_ok=True)
-            for name, text in files.items():
-                (self.folder / name).write_bytes(text.encode())
+            with self.workspace.as_student():
+                for name in [*files, self.output]:
+                    (self.folder / name).parent.mkdir(exist_ok=True)
+                    (self.folder / name).unlink(missing_ok=True)
+                for name, text in files.items():
+                    (self.folder / name).write_bytes(text.encode())
         except OSError as error:
             raise Fault(f"Its folder cannot take the input files ({error.strerror}).") from None
         if status := self._run(seconds):
             raise self._crash(status)
         try:
-            answer = parse_answer(read_content(self.folder / self.output), self.output)
-        except FileError as error:
-            said = [f"It left no labels in {self.output.as_posix()}: {error.cause}.", *self._tail()]
+            with self.workspace.as_student():
+                content = read_content(self.folder / self.output, inside=self.workspace.root)
+            answer = parse_answer(content, self.output)
+        except (FileError, OSError) as error:
+            cause = error.cause if isinstance(error, FileError) else error.strerror
+            said = [f"It left no labels in {self.output.as_posix()}: {cause}.", *self._tail()]
             raise Fault("\n".join(said), "no labels") from None
         return label_values(answer.text.split("\n"))
 

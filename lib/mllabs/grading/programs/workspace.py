@@ -12,24 +12,34 @@ from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 
+from mllabs.grading import child
 from mllabs.grading.programs.faults import TooSlow
 from mllabs.support import limits
-from mllabs.support.errors import printable
+from mllabs.support.errors import UsageError, printable, quoted
 
 NOT_COPIED = "__pycache__", "__MACOSX", "input", "outputNB", "outputLR"
 SHOWN_BYTES = 8000
 
 
 class Workspace:
-    def __init__(self, path: Path, scratch: Path, python: str) -> None:
+    def __init__(self, path: Path, scratch: Path, python: str, user: str | None) -> None:
         self.original = Path(os.path.abspath(path if path.is_dir() else path.parent))
         self.chosen = None if path.is_dir() else Path(path.name)
-        self.scratch, self.python = scratch.resolve(), python
-        self.root, self.log = self.scratch / "work", self.scratch / "output.txt"
-        self.root.mkdir()
-        self.files = self._copy()
+        self.python, self.account = python, account(user) if user else None
+        self.scratch = scratch.resolve()
+        self.log, self.home = self.scratch / "output.txt", self.scratch / "home"
+        (root := self.home / "work").mkdir(parents=True)
+        self.root, self.files = root, self._copy(root)
+        # The child gets a copy of its own code, since the rest of mllabs may be closed to it.
+        self.child = shutil.copytree(child.__path__[0], self.scratch / "child")
+        if self.account:
+            self.scratch.chmod(0o711)
+            for place in (
+                place for top in (self.home, self.child) for place in [top, *top.rglob("*")]
+            ):
+                os.chown(place, *self.account)
 
-    def _copy(self) -> list[Path]:
+    def _copy(self, root: Path) -> list[Path]:
         """Links become plain files, so that nothing written here reaches the original."""
         copied, room = [self.chosen] if self.chosen else [], limits.PROGRAM_BYTES
         for name in islice(_nearest_first(self.original), limits.PROGRAM_FILES):
@@ -39,9 +49,9 @@ class Workspace:
                     copied.append(name)
         for name in copied:
             with suppress(OSError):
-                (self.root / name).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copy(self.original / name, self.root / name)
-        return [name for name in copied if (self.root / name).exists()]
+                (root / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy(self.original / name, root / name)
+        return [name for name in copied if (root / name).exists()]
 
     def start(
         self, command: list[str], folder: Path, piped: bool = False
@@ -55,20 +65,37 @@ class Workspace:
             "PYTHONUTF8": "1",
             "LANG": "C.UTF-8",
             "MPLBACKEND": "Agg",  # a window would wait for ever
-            **dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR"], str(self.scratch)),
+            **dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR"], str(self.home)),
             **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1"),
         }
+        user, group = self.account or (None, None)
         with self.log.open("wb") as log:
             return subprocess.Popen(
                 command,
                 cwd=folder,
                 env=variables,
                 start_new_session=True,
+                user=user,
+                group=group,
+                extra_groups=[] if self.account else None,
                 preexec_fn=None if sys.platform == "win32" else _set_limits,
                 stdin=subprocess.PIPE if piped else subprocess.DEVNULL,
                 stdout=subprocess.PIPE if piped else log,
                 stderr=log,
             )
+
+    @contextmanager
+    def as_student(self) -> Iterator[None]:
+        """For touching files that the program could have replaced by links to the key."""
+        if self.account:
+            os.setegid(self.account[1])
+            os.seteuid(self.account[0])
+        try:
+            yield
+        finally:
+            if self.account:
+                os.seteuid(0)
+                os.setegid(os.getgid())
 
     def last_output(self) -> str:
         with suppress(OSError), self.log.open("rb") as log:
@@ -79,6 +106,18 @@ class Workspace:
     def shown(self, text: object) -> str:
         """A line of the program's own, without the scratch folder's name."""
         return printable(str(text).replace(f"{self.root}{os.sep}", "")[:300])
+
+
+def account(user: str) -> tuple[int, int]:
+    """The ids of an unprivileged user and of its group."""
+    if sys.platform == "win32" or os.geteuid():
+        raise UsageError("--user needs root, on Linux or macOS")
+    import pwd
+
+    with suppress(KeyError):
+        if (entry := pwd.getpwnam(user)).pw_uid:
+            return entry.pw_uid, entry.pw_gid
+    raise UsageError(f"there is no unprivileged user {quoted(user)}")
 
 
 def _nearest_first(top: Path) -> Iterator[Path]:

@@ -1,0 +1,171 @@
+"""A course site's export of a class, as students with their files."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from mllabs.grading.archives import DAMAGE, Entry, Name, is_clutter
+from mllabs.support import limits
+from mllabs.support.errors import UsageError, quoted
+
+METADATA = Name("submission_metadata.yml")
+_UPLOAD = r"(?:(?P<upload>\d+)_(?P<file>.+)|(?:text|link)\.html)"
+CANVAS = [
+    rf"(?:LATE_)?(?P<name>anon)_(?:LATE_)?(?P<id>[A-Za-z0-9]+)_(?:LATE_)?{_UPLOAD}",
+    rf"(?P<name>.+?)_(?:LATE_)?(?P<id>\d+)_{_UPLOAD}",
+]
+MOODLE = r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)"
+VERSION = r"(.+?)(?:-(\d{1,2})| ?\((\d{1,2})\))(\.[A-Za-z]\w*)"  # zoo-1.labels, zoo (1).labels
+
+
+@dataclass
+class Student:
+    name: str
+    id: str
+    entries: list[Entry] = field(default_factory=list)
+    late: bool = False
+    email: str = ""
+    notes: list[str] = field(default_factory=list)
+    in_place: Path | None = None  # a file or folder that is graded where it is
+
+
+def students_of(
+    export: Path, entries: list[Entry], known: set[str]
+) -> tuple[list[Student], list[str]]:
+    """The class, and remarks about the export. `known` has file names that are not versions."""
+    title, entries = Path(os.path.abspath(export)).name, _visible(entries)
+    while _is_wrapper(entries):
+        title, entries = entries[0].name.parts[0], _visible(map(_lowered, entries))
+    groups: dict[str, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        groups[entry.name.parts[0]].append(entry)
+    if str(METADATA) in groups:
+        students = _gradescope(groups)
+    elif students := _moodle(groups) or _canvas(groups):
+        for student in students:
+            _keep_latest(student, known)
+    else:
+        students = _folders(groups, title)
+    if not students:
+        raise UsageError(f"{export} holds no submission that is laid out as a course site's are")
+    strays = quoted(", ".join(sorted(groups)), 200)
+    return students, [f"these belong to no student, and are left out: {strays}"] * bool(groups)
+
+
+def versions_note(count: int, name: Name, latest: Name) -> str:
+    return f"of {count} versions of {quoted(name, 80)}, the later is graded: {quoted(latest, 80)}"
+
+
+def _visible(entries: Iterable[Entry]) -> list[Entry]:
+    return [entry for entry in entries if not is_clutter([*entry.name.parts, "."][0])]
+
+
+def _lowered(entry: Entry) -> Entry:
+    return entry._replace(name=Name(*entry.name.parts[1:] or entry.name.parts))
+
+
+def _is_wrapper(entries: list[Entry]) -> bool:
+    """Whether all is in one folder, which is the class's and not a single student's."""
+    if len({e.name.parts[0] for e in entries}) != 1 or len(entries[0].name.parts) < 2:
+        return False
+    if re.fullmatch(MOODLE, entries[0].name.parts[0]):
+        return False
+    inside = _visible(map(_lowered, entries))
+    below, folders = ({e.name.parts[0] for e in inside if len(e.name.parts) > n} for n in (0, 1))
+    named = (re.fullmatch(pattern, name) for name in below for pattern in [*CANVAS, MOODLE])
+    of_students = len(folders) > len(below) / 2 and not any(f.startswith("output") for f in folders)
+    return str(METADATA) in below or any(named) or of_students
+
+
+# Each reader takes the groups that it recognises out of `groups`.
+def _moodle(groups: dict[str, list[Entry]]) -> list[Student]:
+    students: dict[str, Student] = {}
+    for match in filter(None, [re.fullmatch(MOODLE, name) for name in groups]):
+        student = students.setdefault(match["id"], Student(match["name"], match["id"]))
+        for entry in groups.pop(match[0]):
+            student.entries.append(entry._replace(name=Name(match["file"], *entry.name.parts[1:])))
+    return list(students.values())
+
+
+def _canvas(groups: dict[str, list[Entry]]) -> list[Student]:
+    students: dict[str, Student] = {}
+    for name in [name for name, entries in groups.items() if len(entries[0].name.parts) == 1]:
+        if match := next(filter(None, (re.fullmatch(pattern, name) for pattern in CANVAS)), None):
+            student = students.setdefault(match["id"], Student(match["name"], match["id"]))
+            student.late |= "LATE" in name.removesuffix(match["file"] or "").split("_")
+            for entry in groups.pop(name):
+                if match["file"]:
+                    upload = (int(match["upload"]),)
+                    student.entries.append(entry._replace(name=Name(match["file"]), stamp=upload))
+    return list(students.values())
+
+
+def _folders(groups: dict[str, list[Entry]], title: str) -> list[Student]:
+    """A folder or a zip each. GitHub Classroom names them ASSIGNMENT-LOGIN, and a login may have
+    hyphens too, so the export's own name decides where it can."""
+    names = [n for n, (first, *_) in groups.items() if first.name != Name(n) or n.endswith(".zip")]
+    shared = os.path.commonprefix(names)  # noqa: RUF071 (by letters, as is meant)
+    ends = [place + 1 for place, letter in enumerate(shared) if letter == "-"]
+    titled = [end for end in ends if f"{title.removesuffix('.zip')}-".startswith(shared[:end])]
+    start = max(titled or ends[: 1 if len(names) == 1 else None] or [0])
+    logins = {name: name[start:].removesuffix(".zip") for name in names}
+    return [
+        Student(login, login, list(map(_lowered, groups.pop(n)))) for n, login in logins.items()
+    ]
+
+
+def _keep_latest(student: Student, known: set[str]) -> None:
+    """A site renames a file that is uploaded again. The latest gets the first one's name back."""
+    versions: dict[Name, list[tuple[int, Entry]]] = defaultdict(list)
+    for entry in (entry for entry in student.entries if not is_clutter(entry.name.name or ".")):
+        match = None if entry.name.name in known else re.fullmatch(VERSION, entry.name.name)
+        first = entry.name.with_name(match[1] + match[4]) if match else entry.name
+        versions[first].append((int(match[2] or match[3]) if match else 0, entry))
+    student.entries = []
+    for name, found in versions.items():
+        _, latest = max(reversed(found), key=lambda version: (version[0], version[1].stamp))
+        student.entries.append(latest._replace(name=name))
+        if len(found) > 1:
+            student.notes.append(versions_note(len(found), name, latest.name))
+
+
+def _gradescope(groups: dict[str, list[Entry]]) -> list[Student]:
+    """Each member of a group gets the group's files."""
+    metadata, students = _read_metadata(groups.pop(str(METADATA))[0]), dict[str, Student]()
+    folders = {name for name in [*metadata, *groups] if re.fullmatch(r"submission_\d+", name)}
+    for folder in sorted(folders, key=lambda name: int(name.partition("_")[2])):
+        work = Student(folder, folder, list(map(_lowered, groups.pop(folder, []))))
+        people = _submitters(metadata.get(folder))
+        for person in people or [{}]:
+            name, sid, email = (
+                str(person.get(f":{key}") or "") for key in ("name", "sid", "email")
+            )
+            student = replace(work, name=name or folder, id=sid or email or folder, email=email)
+            student.notes = [f"{METADATA} does not say whose this is"] * (not people)
+            if student.id in students:
+                student.notes.append(
+                    f"of this student's submissions, the later is graded: {folder}"
+                )
+            students[student.id] = student
+    return list(students.values())
+
+
+def _submitters(details: Any) -> list[dict[str, Any]]:
+    people = details.get(":submitters") if isinstance(details, dict) else None
+    return [each for each in people if isinstance(each, dict)] if isinstance(people, list) else []
+
+
+def _read_metadata(entry: Entry) -> dict[str, Any]:
+    import yaml
+
+    try:
+        with entry.open() as file:
+            # The base loader builds only text, lists and mappings, so an id keeps its zeros.
+            loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+            return dict(yaml.load(file.read(limits.UNPACKED_BYTES), loader))
+    except (*DAMAGE, yaml.YAMLError, TypeError) as error:
+        raise UsageError(f"{METADATA} cannot be read: {quoted(error, 120)}") from None
