@@ -104,3 +104,11 @@ def test_two_mistakes_are_named_together(mllabs):
         "no square root on the determinant in the density",
         "10 EM iterations, not 100",
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "seed"),
+    [("LR-alpha_schedule", 11), ("sms-underflow", 12), ("softmax-tol_never_updates", 7)],
+)
+def test_bugs_that_show_only_on_some_inputs(mllabs, name, seed):
+    assert check(mllabs, next(p for p in PROGRAMS if str(p) == name), "--seed", seed)

@@ -7,6 +7,7 @@ both labels, the summed gradient is zero, so only a step for each example moves 
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -47,26 +48,30 @@ class LogisticScript(Labelling[Script]):
 
     def cases(self, rng: Rng) -> Iterator[Case]:
         no_bias, two_epochs = (RAW, {"bias": False}), (RAW, {"epochs": 2})
-        own_rate = RAW, {"rate": lambda alpha, rows: 0.05}
+        # Without alpha, a program nears the optimum, which could pass for a scaled first step.
+        own_rate = [(scaling, {"rate": _fixed_rate}) for scaling in reversed(SCALINGS)]
         others = (RAW, {"labels_follow_rows": False}), (STANDARD, {"epochs": 1})
-        yield self._telling(rng, partial(_draw, rng, 7, 2, TINY_ALPHA), no_bias, own_rate)
+        yield self._telling(rng, partial(_draw, rng, 7, 2, TINY_ALPHA), *own_rate, no_bias)
         yield self._telling(rng, partial(_with_level_log_p, rng), two_epochs)
         yield self._telling(rng, partial(_draw, rng, 80, 3, 0.004), two_epochs, no_bias, *others)
         yield self.drawn(_with_both_labels, rng)
 
     def _telling(self, rng: Rng, draw: Callable[[], Case], *faults: tuple[str, Way]) -> Case:
-        """A case with some test rows on which each of these faults is sure to show."""
+        """A case with test rows on which each fault is sure to show, under its scaling."""
+
+        def rows_that_show(case: Case, scaling: str, changes: Way) -> Ints:
+            wrong = self.allowed(
+                case, {"scaling": RAW if "rate" in changes else scaling}, **changes
+            )
+            return np.flatnonzero(~(self.allowed(case, {"scaling": scaling}) & wrong).any(axis=1))[
+                :20
+            ]
+
         while True:
-            case, rows = self.drawn(draw), [np.arange(TEST_ROWS)]
-            for scaling, changes in faults:
-                right, wrong = (
-                    self.allowed(case, {"scaling": scaling}, **c) for c in ({}, changes)
-                )
-                rows.append(np.flatnonzero(~(right & wrong).any(axis=1))[:20])
-                if not len(rows[-1]):
-                    break
-            else:
-                test = case["test"][np.unique(np.concatenate(rows))]
+            case = self.drawn(draw)
+            found = list(takewhile(len, (rows_that_show(case, *fault) for fault in faults)))
+            if len(found) == len(faults):
+                test = case["test"][np.unique(np.concatenate([np.arange(TEST_ROWS), *found]))]
                 return case | {"test": test, "actual": rng.permutation(len(test)) % 2}
 
     def tidied(self, case: Case) -> Case | None:
@@ -138,9 +143,13 @@ class LogisticScript(Labelling[Script]):
         return "\n".join(lines)
 
 
-def _case(rng: Rng, X: Floats, y: Ints, alpha: float) -> Case:
+def _fixed_rate(alpha: float, rows: int) -> float:
+    return 0.1
+
+
+def _case(rng: Rng, X: Floats, y: Ints, alpha: float, tests: int) -> Case:
     """With many test rows to choose from, near the training rows' centre or near 0."""
-    spreads = rng.choice([0.5, 1.5, 3], (10 * TEST_ROWS, 1)) * X.std(axis=0)
+    spreads = rng.choice([0.5, 1.5, 3], (tests, 1)) * X.std(axis=0)
     test = X.mean(axis=0) * rng.integers(2, size=(len(spreads), 1)) + rng.normal(0, spreads)
     return {"X": X.round(1) + 0.0, "y": y, "test": test.round(1) + 0.0, "alpha": alpha}
 
@@ -152,7 +161,7 @@ def _draw(rng: Rng, rows: int, width: int, alpha: float) -> Case:
     scores = causes @ np.r_[1, -1, rng.normal(0, 0.5, width - 2)] + rng.logistic(0, 0.7, rows)
     y = (scores + causes[:, 0] > np.quantile(scores, rng.choice([0.25, 0.75]))).astype(int)
     X = 0.7 * (causes + causes.sum(axis=1, keepdims=True) / 2) + rng.uniform(0.5, 1.2, width)
-    return _case(rng, X * rng.choice([-1, 1], width), y, alpha)
+    return _case(rng, X * rng.choice([-1, 1], width), y, alpha, max(TEST_ROWS, 25 * rows))
 
 
 def _with_level_log_p(rng: Rng) -> Case:
@@ -160,7 +169,9 @@ def _with_level_log_p(rng: Rng) -> Case:
     epoch. So a program that takes the one for the other stops there."""
     columns = [-3.9, -9.7, 1.4, -0.2, 0, -3.7, 6.1, 11], [-2.3, -1.6, 0.5, -1.2, -0.4, 4, 2.4, 2.7]
     order = rng.permutation(8)
-    return _case(rng, np.transpose(columns)[order] * rng.choice([-1, 1], 2), order // 4, 0.001)
+    return _case(
+        rng, np.transpose(columns)[order] * rng.choice([-1, 1], 2), order // 4, 0.001, 5000
+    )
 
 
 def _with_both_labels(rng: Rng) -> Case:

@@ -15,7 +15,13 @@ from mllabs.grading.checks.base import (
     close,
     numbers,
 )
-from mllabs.grading.checks.spam import estimate, estimate_worked, has_both_classes, word_counts
+from mllabs.grading.checks.spam import (
+    estimate,
+    estimate_worked,
+    has_both_classes,
+    with_long_documents,
+    word_counts,
+)
 from mllabs.grading.mistakes import best_classes
 from mllabs.grading.mistakes.sms import MISTAKES
 from mllabs.grading.mistakes.spam import Recipe
@@ -52,9 +58,8 @@ class MultinomialClass(FunctionCheck):
         # Without smoothing, every word is seen in both classes, since log 0 is left open.
         plain = {"X": 1 + word_counts(rng, 5, 3), "test": word_counts(rng, 3, 3), "alpha": 0.0}
         yield plain | {"y": classes_of_sizes(rng, [3, 2])}
-        # A product of this many probabilities is 0.
-        long = {"X": word_counts(rng, 7, 4), "test": rng.integers(200, 900, (3, 4)), "alpha": 1.0}
-        yield long | {"y": classes_of_sizes(rng, [4, 3])}
+        long = {"X": word_counts(rng, 7, 4), "y": classes_of_sizes(rng, [4, 3]), "alpha": 1.0}
+        yield with_long_documents(rng, long)
 
     def tidied(self, case: Case) -> Case | None:
         return has_both_classes(case) if case["X"].shape[1] > 1 else None

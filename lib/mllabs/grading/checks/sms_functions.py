@@ -19,7 +19,13 @@ from mllabs.grading.checks.base import (
     number,
     numbers,
 )
-from mllabs.grading.checks.spam import estimate, estimate_worked, has_both_classes, word_counts
+from mllabs.grading.checks.spam import (
+    estimate,
+    estimate_worked,
+    has_both_classes,
+    with_long_documents,
+    word_counts,
+)
 from mllabs.grading.mistakes import best_classes
 from mllabs.grading.mistakes.sms import CONFUSIONS
 from mllabs.grading.mistakes.spam import MISTAKES, Recipe, presence
@@ -230,7 +236,7 @@ class Predict(Training):
                 case = self.drawn(_draw, rng, sizes, words, alpha)
                 yield case | {"test": word_counts(rng, 4 if len(case["X"]) < 4 else 40, words)}
         yield case | {"test": word_counts(rng, 6, words), "unseen": ["zebra"]}
-        yield case | {"test": rng.integers(40, 160, (8, words))}  # their probabilities round to 0
+        yield with_long_documents(rng, case)
 
     def ask(self, case: Case, way: Way) -> Any:
         prior, theta = self.estimated(case, way)

@@ -167,8 +167,9 @@ class Regression(FunctionCheck):
         penalized = [{"regularizer": kind, "lambd": 0.3} for kind in ("l2", "l1")]
         settings: list[dict[str, Any]] = [{"epochs": 1}, {"epochs": 3}, {"epochs": 4, "lambd": 0.5}]
         settings += [{"epochs": epochs} | penalty for epochs in (2, 6) for penalty in penalized]
-        settings += [{"epochs": 60, "tol": tol} for tol in (100.0, 1e-12, 0.01, 0.004)]
-        settings += [{"epochs": 80, "tol": 0.003} | penalty for penalty in penalized]
+        settings += [{"epochs": 60, "tol": tol} for tol in (100.0, 1e-12, 0.004)]
+        settings += [{"epochs": 250, "tol": tol} for tol in (0.02, 0.01)]
+        settings += [{"epochs": 20, "tol": 100.0} | penalty for penalty in penalized]
         for sizes, width, rate in ([2, 1, 1], 2, 0.2), ([4, 3], 3, 0.1), ([9, 6, 4, 3], 3, 0.03):
             for setting in settings:
                 yield self.drawn(_training, rng, sizes, width, {"learning_rate": rate} | setting)
@@ -219,7 +220,7 @@ class Regression(FunctionCheck):
             if fit["tol"] is None or not recipe.uses_tol:
                 yield path[-1]
                 continue
-            yield from (path[epoch] for epoch in _stops(path, X, Y, fit))
+            yield from (path[epoch] for epoch in _stops(path, X, Y, fit["tol"]))
 
     def _shape(self, case: Case) -> tuple[int, int]:
         return case["X"].shape[1] + 1, case["y"].max() + 1
@@ -266,19 +267,13 @@ class Regression(FunctionCheck):
         return "\n".join([*lines, "A row's prediction is the class with the largest x · Theta."])
 
 
-def _stops(path: list[Floats], X: Floats, Y: Floats, fit: dict[str, Any]) -> Iterator[int]:
-    """The epochs at which `tol` may end a fit. The error may be a mean or a sum, may count the
-    penalty, and may be taken before or after the step, which may be kept or not."""
+def _stops(path: list[Floats], X: Floats, Y: Floats, tol: float) -> Iterator[int]:
+    """The epochs at which `tol` may end a fit. The error may be a mean or a sum, and may be taken
+    before or after the step, which may be kept or not."""
     means = np.array([Recipe().loss(Y, softmax(X @ theta)) for theta in path])
-    sizes = [(abs(np.array(path)) ** power).sum(axis=(1, 2)) for power in (1, 2)]
-    shares = fit["lambd"] * np.array([0, 1 / len(X), 0.5, 1]) if fit["regularizer"] else [0]
-    penalties = [share * size for share in shares for size in sizes]
-    for losses in means, means * len(X):
-        errors = losses + np.array(penalties)
-        stops = [1 + np.r_[stalls(e[1:], e[:-1], fit["tol"]), True].argmax() for e in errors]
-        yield from (
-            min(n, len(path) - 1) for n in [stops[0], *range(min(stops) - 1, max(stops) + 3)]
-        )
+    for errors in means, means * len(X):
+        stop = 1 + np.r_[stalls(errors[1:], errors[:-1], tol), True].argmax()
+        yield from (min(stop + shift, len(path) - 1) for shift in (0, 1, -1, 2))
 
 
 def _training(rng: Rng, sizes: list[int], width: int, fit: dict[str, Any]) -> Case:

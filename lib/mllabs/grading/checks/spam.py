@@ -36,6 +36,11 @@ def word_counts(rng: Rng, rows: int, words: int) -> Ints:
     return np.asarray(X[:, rng.permutation(words)])
 
 
+def with_long_documents(rng: Rng, case: Case) -> Case:
+    """Typical of each class, and so long that the product of their probabilities is 0."""
+    return case | {"test": rng.multinomial(2500, estimate(case)[1], (2, 2)).reshape(4, -1)}
+
+
 def has_both_classes(case: Case) -> Case | None:
     filled = all(case[part].any(axis=1).all() for part in ("X", "test") if part in case)
     return case if filled and len(set(case["y"])) == 2 else None
@@ -158,8 +163,7 @@ class Predict(FunctionCheck, Labelling[Functions]):
                 yield case | {
                     "test": np.vstack([np.eye(words, dtype=int), word_counts(rng, 40, words)])
                 }
-        # A product of this many probabilities is 0.
-        yield _draw(rng, [9, 7], 5, 0.5) | {"test": rng.integers(200, 900, (20, 5))}
+        yield with_long_documents(rng, _draw(rng, [9, 7], 5, 0.5))
 
     def tidied(self, case: Case) -> Case | None:
         return has_both_classes(case) if case["X"].shape[1] > 1 else None
