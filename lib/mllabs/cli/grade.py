@@ -3,6 +3,7 @@
 import math
 import secrets
 import shlex
+import sys
 from argparse import Namespace
 from contextlib import ExitStack, suppress
 from functools import partial
@@ -79,9 +80,9 @@ def _graded(options: Namespace) -> Gradebook:
         else options.seed
     )
     if options.user and assignment.checks:
-        from mllabs.grading.programs.workspace import account
+        from mllabs.grading.programs.workspace import check_user
 
-        account(options.user)
+        check_user(options.user, sys.executable)
     for_book = options.csv or options.gradescope or options.feedback or len(options.submitted) > 1
     with ExitStack() as stack:
         students = (

@@ -21,8 +21,9 @@ COMMANDS = {
     "convert": "turn ARFF into CSV, or CSV into ARFF",
     "check": "run a student's program, and show the smallest input on which it is wrong",
     "grade": "compare submissions with a key, and say what went wrong",
+    "autograder": "build Gradescope's autograder for an assignment",
 }
-_LISTED = "".join(f"  {name:<9} {summary}\n" for name, summary in COMMANDS.items())
+_LISTED = "".join(f"  {name:<10} {summary}\n" for name, summary in COMMANDS.items())
 _HINT = "`mllabs COMMAND --help` lists a command's options, and `mllabs --version` the version."
 USAGE = f"Usage: mllabs COMMAND ...\n{_LISTED}{_HINT}"
 

@@ -120,6 +120,18 @@ def account(user: str) -> tuple[int, int]:
     raise UsageError(f"there is no unprivileged user {quoted(user)}")
 
 
+def check_user(user: str, python: str) -> None:
+    """Before any student is blamed for what this user cannot do."""
+    uid, gid = account(user)
+    with suppress(OSError, subprocess.CalledProcessError):
+        command = [python, "-c", "import numpy"]
+        subprocess.check_output(
+            command, stderr=subprocess.STDOUT, user=uid, group=gid, cwd="/", env={}
+        )
+        return
+    raise UsageError(f"the user {quoted(user)} cannot run {python} with numpy")
+
+
 def _nearest_first(top: Path) -> Iterator[Path]:
     folders = [top]
     for folder in folders:
