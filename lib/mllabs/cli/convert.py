@@ -99,8 +99,5 @@ def _converted(column: Column, like: Column, is_feature: bool, options: Namespac
         column, like = (transforms.binned_column(c, like, options.bins) for c in (column, like))
     if is_feature and options.one_hot and like.kind == "categorical":
         return transforms.one_hot_columns(column, like)
-    if options.output.suffix.lower() != ".arff":
-        return [column]
-    if like.kind == "categorical":
-        return [transforms.nominal_column(column, like)]
-    return [transforms.dated_column(column, like) if like.kind == "date" else column]
+    is_arff = options.output.suffix.lower() == ".arff"
+    return [transforms.declared_column(column, like) if is_arff else column]

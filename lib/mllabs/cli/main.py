@@ -19,6 +19,7 @@ COMMANDS = {
     "predict": "label a file with a saved model",
     "cluster": "group a file's rows by k-means or a Gaussian mixture",
     "convert": "turn ARFF into CSV, or CSV into ARFF",
+    "split": "turn a table into a lab's training and test files",
     "check": "run a student's program, and show the smallest input on which it is wrong",
     "grade": "compare submissions with a key, and say what went wrong",
     "autograder": "build Gradescope's autograder for an assignment",

@@ -41,6 +41,13 @@ def binned_column(column: Column, like: Column, bins: int) -> Column:
     return made_column(like.name, Coded(names, codes), "categorical")
 
 
+def declared_column(column: Column, like: Column) -> Column:
+    """As an ARFF header would declare `like`."""
+    if like.kind == "categorical":
+        return nominal_column(column, like)
+    return dated_column(column, like) if like.kind == "date" else column
+
+
 def nominal_column(column: Column, like: Column) -> Column:
     """With the value list of `like`, since Weka tests only on a file with the training header."""
     coded = column.written.among(like.declared or natural_order(like.written.values))

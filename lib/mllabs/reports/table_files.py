@@ -9,10 +9,10 @@ from mllabs.tables.cells import Coded
 from mllabs.tables.column import Column
 
 
-def csv_file(columns: list[Column], separator: str) -> bytes:
+def csv_file(columns: list[Column], separator: str, named: bool = True) -> bytes:
     header = ["" if column.is_index else spelling.guard_formula(column.name) for column in columns]
     cells = [_spelled(column, spelling.guard_formula, missing="") for column in columns]
-    return csv_bytes([header, *zip(*cells, strict=True)], separator)
+    return csv_bytes([*[header] * named, *zip(*cells, strict=True)], separator)
 
 
 def arff_file(columns: list[Column], relation: str) -> bytes:

@@ -1,0 +1,59 @@
+"""mllabs split"""
+
+from argparse import ArgumentTypeError, Namespace
+from pathlib import Path
+
+from mllabs.cli import loading
+from mllabs.cli.parser import Parser
+from mllabs.evaluation.splits import stratified_split
+from mllabs.features import transforms
+from mllabs.labs.arguments import dataset_name
+from mllabs.reports.table_files import arff_file, csv_file
+from mllabs.support.errors import FileError, UsageError, printable, quoted
+from mllabs.support.writing import write_files
+from mllabs.tables.examples import training_examples
+from mllabs.tables.spelling import PLAIN_NUMBER
+from mllabs.tables.table import Table
+
+
+def add_arguments(parser: Parser) -> None:
+    loading.add_file_and_columns(parser)
+    parser.add_option("name", "NAME", "writes input/NAME_train and input/NAME_test")
+    parser.add_option("--test", "SHARE", "the test rows' share (default 0.2)", _share, 0.2)
+    parser.add_seed()
+
+
+def _share(text: str) -> float:
+    if not (PLAIN_NUMBER.fullmatch(text) and 0 < float(text) < 1):
+        raise ArgumentTypeError(f"{quoted(text)} is not a number between 0 and 1")
+    return float(text)
+
+
+def run(options: Namespace) -> None:
+    name = dataset_name(options.name)
+    if loading.is_matlab(options.file):
+        raise UsageError("split reads tables; a lab's .mat file holds both parts")
+    table, label, left_out = loading.column_roles(options)
+    (features, labels, _), source = training_examples(table, label, list(left_out))
+    if len(labels.codes) < 2:
+        raise FileError(options.file, "there are too few rows to split")
+    # Only ARFF can declare a type. Both files get the whole table's values, so they agree.
+    is_arff = options.file.suffix.lower() == ".arff" or bool(options.type)
+    columns = [transforms.declared_column(c, c) if is_arff else c for c in features.columns]
+    columns.append(transforms.made_column(source.label, labels, "categorical"))
+    suffix, other = (".arff", ".csv") if is_arff else (".csv", ".arff")
+    files, lines = [], []
+    parts = stratified_split(labels.codes, options.test, options.seed)
+    for part, rows in zip(("train", "test"), parts, strict=True):
+        path = Path("input", f"{name}_{part}{suffix}")
+        if (older := path.with_suffix(other)).exists():
+            raise UsageError(
+                f"a lab might read {older} in place of the new file; choose another name"
+            )
+        own = Table(columns, len(labels.codes), table.named)[rows].columns
+        files.append(
+            (path, arff_file(own, path.stem) if is_arff else csv_file(own, ",", table.named))
+        )
+        lines.append(printable(f"Wrote {len(rows)} rows to {path}"))
+    write_files(files)
+    print(*lines, printable(f"The label, {quoted(source.label)}, is the last column."), sep="\n")
