@@ -9,7 +9,7 @@ import arff
 import numpy as np
 import pytest
 from PIL import Image
-from scipy.io import loadmat
+from scipy.io import loadmat, savemat
 from sklearn import metrics, naive_bayes
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
@@ -349,3 +349,35 @@ def test_init_overwrites_nothing(mllabs):
     scripts = {path.name: path.read_text() for path in Path("work").glob("run_*.py")}
     assert scripts == {p.name: p.read_text() for p in ROOT.glob("run_*.py")} | {"run_NB.py": "mine"}
     assert mllabs("lab", "NB", "tennis", "--input", "work/input").out == TENNIS
+
+
+@pytest.mark.parametrize(
+    ("call", "file", "written", "blank"),
+    [
+        ("LR phoneme 0.02", "phoneme_test.csv", "outputLR/phoneme.labels", ""),
+        ("LR phoneme 0.02", "phoneme_test.csv", "outputLR/phoneme.labels", ","),
+        ("NB zoo", "zoo_test.arff", "outputNB/zoo.labels", ",?"),
+    ],
+)
+def test_a_test_file_without_labels(mllabs, samples, call, file, written, blank):
+    rows = [
+        row if row[:1] in ("@", "") else row.rpartition(",")[0] + blank
+        for row in lines(samples / file)
+    ]
+    write(samples / file, "\n".join(rows))
+    assert "no accuracy" in mllabs("lab", *call.split()).ok().out
+    assert lines(written) == lines(ROOT / written)
+
+
+@pytest.mark.parametrize("call", ["knn digits", "news mail"])
+def test_a_matrix_without_test_labels(mllabs, samples, call):
+    lab, name = call.split()
+    mllabs("lab", lab, name).ok()
+    labelled, file = lines(f"output/{lab}/{name}.labels"), loadmat(f"input/{name}.mat")
+    savemat(f"input/{name}.mat", {key: file[key] for key in ("data", "labels", "testdata")})
+    assert "no accuracy" in mllabs("lab", lab, name).ok().out
+    assert lines(f"output/{lab}/{name}.labels") == labelled
+    if lab == "knn":
+        mllabs("lab", lab, name, 10).refused(2, "needs test labels")
+    else:
+        assert f"Predicted {len(labelled)}" in mllabs("lab", lab, name, "1,2", "4").ok().out

@@ -30,6 +30,8 @@ def load(arguments: list[str], options: Options) -> tuple[Task, list[int]]:
     task = matrix_task(name, options.input)
     if max(sizes, default=0) > (rows := len(task.training.labels.codes)):
         raise UsageError(f"n is {max(sizes)}, but {name} has only {rows} training rows")
+    if sizes and not task.is_scored:
+        raise UsageError(f"a learning curve needs test labels, and {name} has none")
     return task, sizes
 
 

@@ -37,6 +37,8 @@ def load(arguments: list[str], options: Options) -> Task:
     def two_classes(examples: Examples) -> Examples:
         sides = [0 if g in negative else 1 if g in positive else -1 for g in examples.labels.values]
         relabelled = examples._replace(labels=examples.labels.recoded(["0", "1"], sides))
+        if (examples.labels.codes < 0).all():  # nothing says which rows are in these groups
+            return relabelled
         if not len(rows := np.flatnonzero(relabelled.labels.codes >= 0)):
             raise UsageError("no test row is in these groups")
         return relabelled.take(rows)
@@ -58,7 +60,8 @@ def run(arguments: list[str], options: Options) -> Result:
     predicted, path = model.predictAll(task.test.X), Path("output", "news", f"{task.name}.labels")
     result = classification_result(task, predicted, path, "Bernoulli Naive Bayes")
     training_error = _error(model.predictAll(task.training.X), task.training)
-    errors = f"Training error: {training_error:.5f}\nTest error: {_error(predicted, task.test):.5f}"
+    errors = f"Training error: {training_error:.5f}"
+    errors += f"\nTest error: {_error(predicted, task.test):.5f}" if task.is_scored else ""
     trace = prior_trace(model, task.classes) if options.trace else ""
     text = paragraphs(trace, errors, result.text, _group_names(arguments, task, options))
     if len(arguments) == 1:

@@ -56,7 +56,7 @@ def table_task(name: str, folder: Path, *suffixes: str) -> Task:
         if column.kind == "date":
             note(f"left out the column {quoted(column.name)}, since it holds dates")
     table = read_table(test_path, known_names=source.names)
-    test = held_out_examples(table, source, training.labels.values, test_path)
+    test = held_out_examples(table, source, training.labels.values, test_path, needs_labels=False)
     return Task(name, _zero_and_one(training), _zero_and_one(test))
 
 
@@ -74,16 +74,23 @@ def matrix_task(name: str, folder: Path) -> Task:
 
     file = MatFile(input_file(folder, name, ".mat"))
     training = file.training()
-    return Task(name, training, file.held_out(training.labels.values, training.X.shape[1]))
+    test = file.held_out(training.labels.values, training.X.shape[1], needs_labels=False)
+    return Task(name, training, test)
 
 
 def classification_result(
     task: Task, predicted: Ints, path: Path, model_name: str, trace: str = "", indent: int = 0
 ) -> Result:
+    files = {path: labels_bytes(task.spelled(predicted))}
+    if not task.is_scored:
+        said = (
+            f"Predicted {len(predicted)} test rows. They have no labels, so there is no accuracy."
+        )
+        return Result(paragraphs(trace, said), files)
     confusion = confusion_matrix(task.test.labels.codes, predicted, len(task.classes))
     if unlabelled := len(predicted) - int(confusion.sum()):
         note(f"{unlabelled} of the test rows have no label: they are predicted, but not scored")
     text = paragraphs(trace, classification_report(confusion, task.classes, indent))
     draw = partial(confusion_plot, confusion, task.classes, f"{model_name} on {task.name}")
     picture = {path.with_name(f"{path.stem}_confusion.png"): draw}
-    return Result(text, {path: labels_bytes(task.spelled(predicted))}, extra_pictures=picture)
+    return Result(text, files, extra_pictures=picture)

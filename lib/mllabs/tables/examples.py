@@ -101,9 +101,17 @@ def _by_position(columns: list[Column], source: Source, path: Path) -> dict[str,
     raise FileError(path, f"{cause} with its label")
 
 
-def held_out_examples(table: Table, source: Source, classes: list[str], path: Path) -> Examples:
+def unlabelled(X: Features, classes: list[str]) -> Examples:
+    return Examples(X, Coded(classes, np.full(X.shape[0], -1)))
+
+
+def held_out_examples(
+    table: Table, source: Source, classes: list[str], path: Path, needs_labels: bool = True
+) -> Examples:
     """A test file's rows, all of them: one without a label has the code -1."""
     features, label = match_columns(table, source, path)
+    if not needs_labels and table.length and (label is None or (label.written.codes < 0).all()):
+        return unlabelled(features, classes)
     if label is None:
         raise FileError(path, f"there is no label column {quoted(source.label)}")
     return Examples(features, held_out_labels(label, classes))

@@ -14,7 +14,7 @@ from mllabs.support.arrays import Matrix, check_sparse, csr, dense, is_sparse
 from mllabs.support.errors import FileError
 from mllabs.tables.cells import Cells, NumberCells
 from mllabs.tables.column import Column, Origin
-from mllabs.tables.examples import Examples
+from mllabs.tables.examples import Examples, unlabelled
 from mllabs.tables.labels import held_out_labels, read_classes
 
 TRAINING = "data", "labels"
@@ -37,13 +37,20 @@ class MatFile:
         X, labels = self._examples(TRAINING)
         return Examples(X, read_classes(labels)).labelled(self.path)
 
-    def held_out(self, classes: list[str], width: int, names: tuple[str, str] = TEST) -> Examples:
+    def held_out(
+        self,
+        classes: list[str],
+        width: int,
+        names: tuple[str, str] = TEST,
+        needs_labels: bool = True,
+    ) -> Examples:
         """Test rows for a model of these classes and this many features."""
-        X, labels = self._examples(names)
+        labelled = needs_labels or names[1] in self.declared
+        X, labels = self._examples(names) if labelled else (self.matrix(names[0]), None)
         if X.shape[1] != width:
             cause = f"{names[0]} has {X.shape[1]} columns, but the training rows have {width}"
             raise FileError(self.path, cause)
-        return Examples(X, held_out_labels(labels, classes))
+        return Examples(X, held_out_labels(labels, classes)) if labels else unlabelled(X, classes)
 
     def _examples(self, names: tuple[str, str]) -> tuple[Matrix, Column]:
         """The matrix and the labels with these variable names."""
