@@ -381,3 +381,20 @@ def test_a_matrix_without_test_labels(mllabs, samples, call):
         mllabs("lab", lab, name, 10).refused(2, "needs test labels")
     else:
         assert f"Predicted {len(labelled)}" in mllabs("lab", lab, name, "1,2", "4").ok().out
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "kmeans --seed 0",
+        "gmm --seed 1",
+        "descent --input input",
+        "NB zoo --handout",
+        "NB zoo --seed 1",
+        "knn digits --seed 1",
+        "LR phoneme 0.02 --handout --seed 1",
+    ],
+)
+def test_an_option_that_would_change_nothing_is_refused(mllabs, samples, call):
+    mllabs("lab", *call.split()).refused(2, "would change nothing")
+    mllabs("grade", ROOT / "outputNB", ".", "--lab", call).refused(2, "would change nothing")

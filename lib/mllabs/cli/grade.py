@@ -149,7 +149,7 @@ def diagnoser(call: str, data: Path) -> Diagnoser:
     parser = Parser("--lab", add_help=False)
     lab.add_arguments(parser)
     try:
-        parsed = parser.parse_intermixed_args([f"--input={data}", *shlex.split(call)])
-        return Diagnoser(call, parsed.name, parsed.arguments, lab.lab_options(parsed))
+        parsed = parser.parse_intermixed_args(shlex.split(call))
+        return Diagnoser(call, parsed.name, parsed.arguments, lab.lab_options(parsed, data))
     except ValueError as error:
         raise UsageError(f"the lab {quoted(call)}: {error}") from None

@@ -11,17 +11,19 @@ from mllabs.labs.lab import Options
 def add_arguments(parser: Parser) -> None:
     parser.add_argument("name", metavar="NAME", help=", ".join(driver.LABS))
     parser.add_argument("arguments", nargs="*", metavar="ARG", help="as run_NAME.py takes them")
-    parser.add_option("--input", "DIR", "read from here, not input/", Path, Path("input"))
-    parser.add_seed()
+    parser.add_option("--input", "DIR", "read from here, not input/", Path)
+    parser.add_seed(default=None)
     parser.add_switch("--handout", "LR only: the handout's check, with no shuffling or scaling")
     parser.add_switch("--trace", "also print counts and log-probabilities, or costs and weights")
     parser.add_switch("--plot", "also draw the optional pictures")
 
 
-def lab_options(parsed: Namespace) -> Options:
-    return Options(*(getattr(parsed, field) for field in Options._fields))
+def lab_options(parsed: Namespace, folder: Path = Path("input")) -> Options:
+    values = ((field, getattr(parsed, field)) for field in Options._fields)
+    given = {field: value for field, value in values if value is not None and value is not False}
+    driver.check_options(parsed.name, parsed.arguments, given)
+    return Options(folder)._replace(**given)
 
 
 def run(parsed: Namespace) -> int:
-    driver.lab_module(parsed.name)  # an unknown name gets this command's usage, not a lab's
     return driver.main(parsed.name, parsed.arguments, lab_options(parsed))

@@ -20,8 +20,8 @@ class Parser(ArgumentParser):
         how = {"action": "append" if default == [] else "store", "type": kind, "default": default}
         self.add_argument(*name.split(), metavar=metavar, help=text, **how)
 
-    def add_seed(self) -> None:
-        self.add_option("--seed", "N", "the random seed (default 0)", whole_number(0), 0)
+    def add_seed(self, default: int | None = 0) -> None:
+        self.add_option("--seed", "N", "the random seed (default 0)", whole_number(0), default)
 
     def add_switch(self, name: str, description: str) -> None:
         self.add_argument(name, action="store_true", help=description)

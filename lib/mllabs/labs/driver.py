@@ -1,6 +1,6 @@
 """Runs a lab for a root script or for `mllabs lab`."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from importlib import import_module
 from typing import Any
 
@@ -11,6 +11,24 @@ from mllabs.support.lazy import advice
 from mllabs.support.writing import write_files
 
 LABS = "NB", "LR", "spam", "knn", "news", "kmeans", "gmm", "sms", "softmax", "descent"
+
+SEEDED = "LR", "knn", "sms", "softmax", "descent"
+
+
+def check_options(name: str, arguments: Sequence[str], given: Collection[str]) -> None:
+    """An option that would change nothing is refused, so that no one counts on it."""
+    lab = lab_name(name)
+    reasons = {
+        "input": lab == "descent" and "it reads no file",
+        "handout": lab != "LR" and "it is for LR alone",
+        "seed": (lab in ("kmeans", "gmm") and "the handout fixes its seeds")
+        or (lab == "LR" and "handout" in given and "--handout does not shuffle")
+        or (lab == "knn" and len(arguments) == 1 and "only its learning curve is random")
+        or (lab not in SEEDED and "it draws nothing at random"),
+    }
+    for option in given:
+        if reason := reasons.get(option):
+            raise UsageError(f"--{option} would change nothing in the lab {lab}: {reason}")
 
 
 def lab_name(name: str) -> str:
