@@ -29,10 +29,11 @@ def test_every_row_lands_once_and_the_classes_keep_their_shares(mllabs):
 
 
 def test_a_file_without_a_header_gets_none_and_its_label_goes_last(mllabs):
-    write("a.csv", "".join(f"{'xy'[n % 2]};{n % 7},5;{n % 3}\n" for n in range(20)))
+    rows = [f"{'xy'[n % 2]};{n % 7},5;{n % 2}" for n in range(20)]
+    write("a.csv", "\n".join([*rows[:5], ";9;9", *rows[5:]]))
     mllabs("split", "a.csv", "t", "--label", 1).ok()
     assert len(rows_of("test")) == 4 and {row[-1] for row in rows_of("test")} == {"x", "y"}
-    assert all(float(row[0]) % 1 == 0.5 for row in rows_of("train"))
+    assert all(float(row[0]) % 1 == 0.5 and "xy"[int(row[1])] == row[2] for row in rows_of("train"))
 
 
 def test_both_arff_files_declare_every_value(mllabs):

@@ -58,7 +58,8 @@ def run(options: Namespace) -> None:
     for column, name in zip(by_rank, distinct_names([c.name for c in by_rank]), strict=True):
         column.name = name
     separator = SEPARATORS.get(suffix)
-    content = csv_file(columns, separator) if separator else arff_file(columns, fitted_on.stem)
+    result = Table(columns, table.length)
+    content = csv_file(result, separator) if separator else arff_file(result, fitted_on.stem)
     write_files([(options.output, content)])
     print(printable(f"Wrote {table.length} rows of {len(columns)} columns to {options.output}"))
 

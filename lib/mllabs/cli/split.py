@@ -3,6 +3,8 @@
 from argparse import ArgumentTypeError, Namespace
 from pathlib import Path
 
+import numpy as np
+
 from mllabs.cli import loading
 from mllabs.cli.parser import Parser
 from mllabs.evaluation.splits import stratified_split
@@ -13,7 +15,6 @@ from mllabs.support.errors import FileError, UsageError, printable, quoted
 from mllabs.support.writing import write_files
 from mllabs.tables.examples import training_examples
 from mllabs.tables.spelling import PLAIN_NUMBER
-from mllabs.tables.table import Table
 
 
 def add_arguments(parser: Parser) -> None:
@@ -40,7 +41,11 @@ def run(options: Namespace) -> None:
     # Only ARFF can declare a type. Both files get the whole table's values, so they agree.
     is_arff = options.file.suffix.lower() == ".arff" or bool(options.type)
     columns = [transforms.declared_column(c, c) if is_arff else c for c in features.columns]
-    columns.append(transforms.made_column(source.label, labels, "categorical"))
+    codes = np.full(table.length, -1)  # a row without a label is in neither part
+    codes[features.select(np.arange(table.length))] = labels.codes
+    columns.append(
+        transforms.made_column(source.label, labels._replace(codes=codes), "categorical")
+    )
     suffix, other = (".arff", ".csv") if is_arff else (".csv", ".arff")
     files, lines = [], []
     parts = stratified_split(labels.codes, options.test, options.seed)
@@ -50,10 +55,8 @@ def run(options: Namespace) -> None:
             raise UsageError(
                 f"a lab might read {older} in place of the new file; choose another name"
             )
-        own = Table(columns, len(labels.codes), table.named)[rows].columns
-        files.append(
-            (path, arff_file(own, path.stem) if is_arff else csv_file(own, ",", table.named))
-        )
+        own = features.with_columns(columns)[rows]
+        files.append((path, arff_file(own, path.stem) if is_arff else csv_file(own, ",")))
         lines.append(printable(f"Wrote {len(rows)} rows to {path}"))
     write_files(files)
     print(*lines, printable(f"The label, {quoted(source.label)}, is the last column."), sep="\n")

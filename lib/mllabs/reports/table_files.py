@@ -1,25 +1,27 @@
 """A table as an ARFF or CSV file, with every cell's value kept."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from mllabs.parsers.arff.syntax import encode_value
 from mllabs.reports.files import csv_bytes
 from mllabs.tables import spelling
 from mllabs.tables.cells import Coded
 from mllabs.tables.column import Column
+from mllabs.tables.table import Table
 
 
-def csv_file(columns: list[Column], separator: str, named: bool = True) -> bytes:
-    header = ["" if column.is_index else spelling.guard_formula(column.name) for column in columns]
-    cells = [_spelled(column, spelling.guard_formula, missing="") for column in columns]
-    return csv_bytes([*[header] * named, *zip(*cells, strict=True)], separator)
+def csv_file(table: Table, separator: str) -> bytes:
+    header = ["" if c.is_index else spelling.guard_formula(c.name) for c in table.columns]
+    rows = _rows(table, spelling.guard_formula, missing="")
+    return csv_bytes([header, *rows] if table.named else rows, separator)
 
 
-def arff_file(columns: list[Column], relation: str) -> bytes:
-    header = [f"@attribute {encode_value(column.name)} {_arff_type(column)}" for column in columns]
-    rows = zip(*(_spelled(column, encode_value, missing="?") for column in columns), strict=True)
-    lines = [f"@relation {encode_value(relation)}", "", *header, "", "@data", *map(",".join, rows)]
-    return "\n".join([*lines, ""]).encode()
+def arff_file(table: Table, relation: str) -> bytes:
+    header = [f"@attribute {encode_value(c.name)} {_arff_type(c)}" for c in table.columns]
+    rows = map(",".join, _rows(table, encode_value, missing="?"))
+    return "\n".join(
+        [f"@relation {encode_value(relation)}", "", *header, "", "@data", *rows, ""]
+    ).encode()
 
 
 def _arff_type(column: Column) -> str:
@@ -30,13 +32,17 @@ def _arff_type(column: Column) -> str:
     return "numeric" if column.kind in ("numeric", "categorical") else "string"
 
 
-def _spelled(column: Column, escape: Callable[[str], str], missing: str) -> list[str]:
+def _rows(table: Table, escape: Callable[[str], str], missing: str) -> Iterator[tuple[str, ...]]:
+    return zip(*(_spelled(table, c, escape, missing) for c in table.columns), strict=True)
+
+
+def _spelled(table: Table, column: Column, escape: Callable[[str], str], missing: str) -> list[str]:
     if column.kind == "numeric":
         values, codes = _plain_numbers(column)
     else:
         values, codes = _with_padding(column) if column.kind == "text" else column.written
         values = list(map(escape, values))
-    return list(map([*values, missing].__getitem__, codes.tolist()))
+    return list(map([*values, missing].__getitem__, table.select(codes).tolist()))
 
 
 def _plain_numbers(column: Column) -> Coded:
