@@ -41,6 +41,8 @@ def _differences(key: Any, found: Any, tolerance: float, path: str) -> Iterator[
         if not _are_equal(key, found, tolerance):
             yield Difference(path, f": expected {_shown(key)}, found {_shown(found)}", _count(key))
         return
+    if key == found and repr(key) == repr(found):  # quick, and true is not 1
+        return
     places: Any = range(len(key))
     if isinstance(key, dict):
         for name in sorted(key.keys() - found.keys()):
