@@ -253,9 +253,9 @@ def test_students_do_not_see_the_key(grade):
     write("s/key.json", "[1, 2]")
     write("s/zoo.labels", WRONG)
     parts = f'{LABELS}visibility = "after_due_date"\n[[part]]\nkey = "key.json"\n'
-    call = "s", "--feedback", "notes", "--gradescope", "r.json"
+    call = "s", "--feedback", "notes", "--gradescope", "r.json", "--csv", "g.csv"
     assert "31.4159" in grade(parts, *call).out
-    seen = Path("notes/s.txt").read_text() + Path("r.json").read_text()
+    seen = "".join(Path(name).read_text() for name in ("notes/s.txt", "r.json", "g.csv"))
     assert "34 of 35" in seen and not any(word in seen for word in ("31.4", "expected", "row 1"))
     assert [t["visibility"] for t in load_json("r.json")["tests"]] == ["after_due_date", "visible"]
     grade(parts + "reveal = true", *call)

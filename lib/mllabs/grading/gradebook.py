@@ -72,8 +72,7 @@ class Gradebook(NamedTuple):
         header, rows = self._grid()
         header += ["score", "out of", "reasons"]
         for row, each in zip(rows, self.submissions, strict=True):
-            wrong = (mark.verdict for mark in each.marks if not mark.verdict.passed)
-            why = (f"{v.name}: {' or '.join(v.causes) or v.message.splitlines()[0]}" for v in wrong)
+            why = (f"{m.part.name}: {self._reason(m)}" for m in each.marks if not m.verdict.passed)
             row += [str(_points(each.score)), str(_points(each.max_score)), "; ".join(why)]
         if self.has_points:
             header += ["id", "name", "email", "late", "notes", "seed"]
@@ -84,6 +83,11 @@ class Gradebook(NamedTuple):
         return csv_bytes(
             [guard_formula(printable(cell).strip()) for cell in line] for line in lines
         )
+
+    def _reason(self, mark: Mark) -> str:
+        """A gradebook that goes back to the site may be shown to students."""
+        message = mark.for_student() if self.has_points else mark.verdict.message
+        return " or ".join(mark.verdict.causes) or message.splitlines()[0]
 
     def feedback(self) -> Iterator[tuple[str, bytes]]:
         """A file for each student, with a name that is safe and its own."""
