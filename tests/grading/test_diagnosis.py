@@ -304,11 +304,9 @@ def test_causes_are_narrowed_by_a_students_other_file(mllabs):
     training = [[*map(int, rng.integers(values)), k] for k in [0] * 9 + [1] * 4 + [2] * 2]
     test = [[*map(int, rng.integers(values)), 0] for _ in range(300)]
     padded = [[[*row[:-1], None, row[-1]] for row in rows] for rows in (training, test)]
-    right, wrong = (np.array(students.naive_bayes(*padded, values, 3, s)) for s in (None, "+1"))
-    few = [
-        np.flatnonzero(right != wrong)[0],
-        *(np.flatnonzero((right == wrong) & (right == k))[0] for k in (0, 1)),
-    ]
+    slips = None, "+1", "+0"
+    right, wrong, rival = (np.array(students.naive_bayes(*padded, values, 3, s)) for s in slips)
+    few = np.flatnonzero(wrong == rival)
     for name, rows in ("few", few), ("all", range(300)):
         for part, table in ("train", training), ("test", [test[row] for row in rows]):
             body = "\n".join(",".join(map(str, row)) for row in table)

@@ -32,7 +32,13 @@ class JsonCandidate:
         return None
 
     def reproduces(self, answer: Any, tolerance: float) -> bool:
-        return self._answer is not None and not first_difference(self._answer, answer, tolerance)
+        if self._answer is None:
+            return False
+        if isinstance(answer, dict) and "mu" in self._answer:  # the centres rule most out quickly
+            centers = ({"mu": each.get("mu")} for each in (self._answer, answer))
+            if first_difference(next(centers), next(centers), tolerance):
+                return False
+        return not first_difference(self._answer, answer, tolerance)
 
 
 class NumbersCandidate(JsonCandidate):

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mllabs.models.multinomial import LOG_ZERO
 from mllabs.support.arrays import Array, Floats
 
 
@@ -35,7 +36,10 @@ def best_classes(scores: Floats) -> Array:
     """(n, K): the classes that a program may predict, since rounding can order a tie either way."""
     scores = np.nan_to_num(scores, nan=-1e300, neginf=-1e300)
     highest = scores.max(axis=1, keepdims=True)
-    return np.asarray(scores >= highest - 1e-9 * (abs(highest) + 1))
+    tied = scores >= highest - 1e-9 * (abs(highest) + 1)
+    # Where every class is impossible, a program takes the first or the last, and not any at all.
+    rank = tied.cumsum(axis=1)
+    return np.asarray(tied & ((highest > LOG_ZERO / 2) | (rank == 1) | (rank == rank[:, -1:])))
 
 
 @contextmanager
