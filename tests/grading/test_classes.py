@@ -148,6 +148,8 @@ def test_each_sites_export(grade, site, is_zipped):
     ("files", "score"),
     [
         ({"s_2_5_zoo.labels": WRONG, "s_2_6_zoo-1.labels": RIGHT}, 2),
+        ({"s_2_5_zoo.labels": WRONG, "s_2_6_zoo (1)-1.labels": RIGHT}, 2),
+        ({"s_2_5_a.zip": zipped({"zoo (1).labels": RIGHT, "zoo.labels": WRONG})}, 2),
         ({"s_2_5_zoo.labels": RIGHT, "s_2_6_hw.zip": zipped({"zoo.labels": WRONG})}, 0),
         ({"s_2_5_a.zip": zipped({"outputNB/zoo.labels": WRONG}), "s_2_6_b.zip": NESTED}, 2),
         ({"s_2_5_a.zip": zipped({("a/zoo.labels", 2021): RIGHT, "b/zoo.labels": WRONG})}, 2),

@@ -4,6 +4,7 @@ import os
 import re
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from io import BytesIO
@@ -19,6 +20,8 @@ Name = PurePosixPath
 Stamp = tuple[int, ...]  # the site's number for the upload, or 0, and then any archives' dates
 # What zipfile raises for a damaged, encrypted or unknown archive.
 DAMAGE = zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError
+VERSION = r"(.+?)(?:-(\d{1,2})| ?\((\d{1,2})\))(\.[A-Za-z]\w*)"
+HANDED_IN = *SUFFIXES, ".py", ".ipynb", ".zip"
 ENVIRONMENTS = "__pycache__", "node_modules", "site-packages"
 
 
@@ -73,11 +76,42 @@ def zip_entries(archive: zipfile.ZipFile) -> Iterator[Entry]:
         yield _folder_entry(name) if name.endswith("/") else entry
 
 
+def versions_note(count: int, name: Name, latest: Name) -> str:
+    return f"of {count} versions of {quoted(name, 80)}, the later is graded: {quoted(latest, 80)}"
+
+
+def latest_versions(
+    entries: list[Entry], known: set[str], notes: list[str], renames: bool = False
+) -> list[Entry]:
+    """Of zoo.labels, zoo-1.labels and zoo (2).labels, the last gets the first one's name. Unless a
+    site `renames` every repeated upload, that name must be `known`, or be there too."""
+    present, versions = {entry.name for entry in entries}, defaultdict(list)
+    for entry in (entry for entry in entries if not is_clutter(entry.name.name or ".")):
+        first, numbers = entry.name, list[int]()
+        while first.name not in known and (match := re.fullmatch(VERSION, first.name)):
+            first, numbers = (
+                first.with_name(match[1] + match[4]),
+                [int(match[2] or match[3]), *numbers],
+            )
+        if not (renames or first.name in known or (first in present and first.suffix in HANDED_IN)):
+            first, numbers = entry.name, []
+        versions[first].append((numbers, entry))
+    latest = []
+    for name, found in versions.items():
+        _, entry = max(reversed(found), key=lambda version: (version[0], version[1].stamp))
+        latest.append(entry._replace(name=name))
+        if len(found) > 1:
+            doubt = ", going by the names, though another has a later number or date"
+            is_last = entry.stamp == max(other.stamp for _, other in found)
+            notes.append(versions_note(len(found), name, entry.name) + doubt * (not is_last))
+    return latest
+
+
 class Unpacker:
     """One student's files. An archive becomes a folder of its name, or else is left out whole."""
 
-    def __init__(self, wanted: Callable[[Name], bool]) -> None:
-        self.wanted = wanted
+    def __init__(self, wanted: Callable[[Name], bool], known: set[str]) -> None:
+        self.wanted, self.known = wanted, known
         self.notes: list[str] = []
         self._bytes, self._files = limits.UNPACKED_BYTES, limits.UNPACKED_FILES
 
@@ -86,15 +120,11 @@ class Unpacker:
         folder.mkdir(parents=True)
         stamps: dict[Name, Stamp] = {}
         try:
-            files = sorted(self._read(entries, depth=0), key=lambda file: file[0].stamp)
+            files = list(self._read(entries, depth=0))
         except DAMAGE as error:
             self.notes.append(f"the submission is left out: {_cause(error)}")
             return stamps
         for entry, content in files:
-            if entry.name in stamps:
-                self.notes.append(
-                    f"of two versions of {quoted(entry.name, 80)}, the later is graded"
-                )
             try:
                 (folder / entry.name).parent.mkdir(parents=True, exist_ok=True)
                 (folder / entry.name).write_bytes(content)
@@ -105,12 +135,15 @@ class Unpacker:
         return stamps
 
     def _read(self, entries: Iterable[Entry], depth: int) -> Iterator[tuple[Entry, bytes]]:
+        kept = []
         for entry in entries:
-            name, suffix = entry.name, entry.name.suffix.lower()
+            name = entry.name
             if name.is_absolute() or ".." in name.parts or re.match("[A-Za-z]:", str(name)):
                 raise Refused(f"{quoted(name, 80)} points outside it")
-            if any(map(is_clutter, name.parts)) or not (suffix == ".zip" or self.wanted(name)):
-                continue
+            is_wanted = name.suffix.lower() == ".zip" or self.wanted(name)
+            kept += [entry] * (is_wanted and not any(map(is_clutter, name.parts)))
+        for entry in latest_versions(kept, self.known, self.notes):
+            name, suffix = entry.name, entry.name.suffix.lower()
             if suffix == ".zip":
                 yield from self._read_archive(entry, depth + 1)
             elif entry.size <= limits.SUBMISSION_BYTES:

@@ -65,6 +65,10 @@ class Assignment(NamedTuple):
         return [part for part in self.parts if isinstance(part, FilePart)]
 
     @property
+    def file_names(self) -> set[str]:
+        return {part.file.name for part in self.files}
+
+    @property
     def checks(self) -> list[CheckPart]:
         return [part for part in self.parts if isinstance(part, CheckPart)]
 

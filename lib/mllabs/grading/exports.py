@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from mllabs.grading.archives import DAMAGE, Entry, Name, is_clutter
+from mllabs.grading.archives import DAMAGE, Entry, Name, is_clutter, latest_versions
 from mllabs.support import limits
 from mllabs.support.errors import UsageError, quoted
 
@@ -19,7 +19,6 @@ CANVAS = [
     rf"(?P<name>.+?)_(?:LATE_)?(?P<id>\d+)_{_UPLOAD}",
 ]
 MOODLE = r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)"
-VERSION = r"(.+?)(?:-(\d{1,2})| ?\((\d{1,2})\))(\.[A-Za-z]\w*)"  # zoo-1.labels, zoo (1).labels
 
 
 @dataclass
@@ -47,17 +46,13 @@ def students_of(
         students = _gradescope(groups)
     elif students := _moodle(groups) or _canvas(groups):
         for student in students:
-            _keep_latest(student, known)
+            student.entries = latest_versions(student.entries, known, student.notes, renames=True)
     else:
         students = _folders(groups, title)
     if not students:
         raise UsageError(f"{export} holds no submission that is laid out as a course site's are")
     strays = quoted(", ".join(sorted(groups)), 200)
     return students, [f"these belong to no student, and are left out: {strays}"] * bool(groups)
-
-
-def versions_note(count: int, name: Name, latest: Name) -> str:
-    return f"of {count} versions of {quoted(name, 80)}, the later is graded: {quoted(latest, 80)}"
 
 
 def _visible(entries: Iterable[Entry]) -> list[Entry]:
@@ -116,21 +111,6 @@ def _folders(groups: dict[str, list[Entry]], title: str) -> list[Student]:
     return [
         Student(login, login, list(map(_lowered, groups.pop(n)))) for n, login in logins.items()
     ]
-
-
-def _keep_latest(student: Student, known: set[str]) -> None:
-    """A site renames a file that is uploaded again. The latest gets the first one's name back."""
-    versions: dict[Name, list[tuple[int, Entry]]] = defaultdict(list)
-    for entry in (entry for entry in student.entries if not is_clutter(entry.name.name or ".")):
-        match = None if entry.name.name in known else re.fullmatch(VERSION, entry.name.name)
-        first = entry.name.with_name(match[1] + match[4]) if match else entry.name
-        versions[first].append((int(match[2] or match[3]) if match else 0, entry))
-    student.entries = []
-    for name, found in versions.items():
-        _, latest = max(reversed(found), key=lambda version: (version[0], version[1].stamp))
-        student.entries.append(latest._replace(name=name))
-        if len(found) > 1:
-            student.notes.append(versions_note(len(found), name, latest.name))
 
 
 def _gradescope(groups: dict[str, list[Entry]]) -> list[Student]:

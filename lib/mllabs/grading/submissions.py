@@ -9,9 +9,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mllabs.grading.answers import SUFFIXES, answer_files, same_file_names
-from mllabs.grading.archives import DAMAGE, Stamp, Unpacker, file_entry, folder_entries, zip_entries
+from mllabs.grading.archives import (
+    DAMAGE,
+    Stamp,
+    Unpacker,
+    file_entry,
+    folder_entries,
+    versions_note,
+    zip_entries,
+)
 from mllabs.grading.assignment import Assignment
-from mllabs.grading.exports import Student, students_of, versions_note
+from mllabs.grading.exports import Student, students_of
 from mllabs.grading.parts import LAB_FOLDERS, FilePart, Mark, Name, failed
 from mllabs.support.errors import UsageError, quoted
 from mllabs.support.progress import progress
@@ -83,7 +91,7 @@ def class_of(export: Path, assignment: Assignment, stack: ExitStack) -> list[Stu
             entries = list(zip_entries(stack.enter_context(zipfile.ZipFile(export))))
         except DAMAGE as error:
             raise UsageError(f"{export} is not a folder or a whole zip file ({error})") from None
-    students, remarks = students_of(export, entries, {part.file.name for part in assignment.files})
+    students, remarks = students_of(export, entries, assignment.file_names)
     assignment.remarks.extend(remarks)
     return students
 
@@ -114,7 +122,7 @@ def unpacked(students: list[Student], assignment: Assignment, scratch: Path) -> 
                 student, student.in_place, dict.fromkeys(answer_files(student.in_place), (0,))
             )
             continue
-        folder, unpacker = scratch / str(number), Unpacker(wanted)
+        folder, unpacker = scratch / str(number), Unpacker(wanted, assignment.file_names)
         needs_copy = assignment.checks or not student.in_place
         stamps = unpacker.unpack(student.entries if needs_copy else [], folder)
         student.notes += unpacker.notes
