@@ -217,6 +217,22 @@ def test_a_check_part_needs_run_and_records_its_seed(grade):
     assert str(first["seed"]) not in feedback
 
 
+@pytest.mark.parametrize(
+    ("lab", "style", "file"), [("NB", "flat", "run_NB.py"), ("kmeans", "loops", "kmeans.py")]
+)
+def test_the_later_program_is_checked_and_that_is_said(grade, lab, style, file):
+    right, wrong = (
+        (PROGRAMS / lab / style / file).read_text(),
+        "def cluster_points(X, mu): return 1",
+    )
+    files = {f"a_1_1_{file}": wrong, "a_1_2_hw.zip": zipped({file: right})}
+    files["b_2_3_hw.zip"] = zipped({f"draft/{file}": wrong, (f"final/{file}", 2021): right})
+    outcome = grade(
+        CHECK.replace("NB", lab), "--class", write("e.zip", zipped(files)), "--run", "--json"
+    ).ok()
+    assert all("the later is checked" in s["notes"][0] for s in outcome.json["submissions"])
+
+
 def test_partial_credit(grade, mllabs):
     mllabs("lab", "kmeans").ok()
     answer = load_json("kmeans.json")

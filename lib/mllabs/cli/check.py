@@ -41,7 +41,9 @@ def run(options: Namespace) -> int:
     except ValueError as error:
         raise UsageError(f"--command {quoted(options.command)}: {error}") from None
     request = Request(lab, path, os.path.abspath(python), options.seed, command, options.function)
-    verdicts, kept = check_program(request)
+    verdicts, kept, remarks = check_program(request)
+    for remark in remarks:
+        note(remark)
     if options.keep and kept:
         write_files((options.keep / name, text.encode()) for name, text in kept.items())
         for name in (name for name in kept if name.stem.startswith("rerun")):

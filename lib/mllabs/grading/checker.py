@@ -2,7 +2,7 @@
 
 import tempfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing
 from importlib import import_module
 from pathlib import Path
@@ -37,11 +37,13 @@ class Request(NamedTuple):
     function: str | None = None
     explains: bool = True  # without it, a failure is neither shrunk nor diagnosed
     user: str | None = None  # to run the program as
+    stamps: Mapping[Path, tuple[int, ...]] = {}  # of its files, greater for a later one
 
 
 class Report(NamedTuple):
     verdicts: list[Verdict]
     kept: dict[Path, str]  # the files that rerun the counterexamples
+    notes: list[str]  # about which of several files was checked
 
 
 def check_options(lab: str, command: list[str] | None, function: str | None) -> None:
@@ -59,16 +61,14 @@ def check_program(request: Request) -> Report:
     # The name is hidden, so that it is never copied along with a program beside it.
     scratch = tempfile.TemporaryDirectory(prefix=".mllabs-", ignore_cleanup_errors=True)
     with scratch, np.errstate(all="ignore"):
-        workspace, checker = (
-            Workspace(request.path, Path(scratch.name), request.python, request.user),
-            Checker(request),
-        )
+        workspace = Workspace(request.path, Path(scratch.name), request.python, request.user)
+        workspace.stamps, checker = dict(request.stamps), Checker(request)
         if request.lab in SCRIPT_LABS:
             (kind,) = import_module(f"mllabs.grading.checks.{request.lab.lower()}").CHECKS
             script = kind(Script(workspace, request.lab, request.command), checker.settled)
-            return Report([checker.verdict(script)], checker.kept)
+            return Report([checker.verdict(script)], checker.kept, workspace.notes)
         with closing(Functions(workspace)) as program:
-            return Report(list(checker.each_function(program)), checker.kept)
+            return Report(list(checker.each_function(program)), checker.kept, workspace.notes)
 
 
 class Checker:

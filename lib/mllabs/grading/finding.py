@@ -8,6 +8,7 @@ from mllabs.grading.checks import descent, sms, sms_functions
 from mllabs.grading.checks.base import FunctionCheck, Way
 from mllabs.grading.programs.faults import Fault, Unwritten
 from mllabs.grading.programs.functions import Functions
+from mllabs.grading.programs.workspace import Workspace
 from mllabs.support.errors import UsageError, quoted
 
 Outlines = dict[Path, dict[str, Any]]
@@ -24,7 +25,7 @@ def find_checks(
     names = {name for outline in outlines.values() for name in outline}
     if (
         lab == "sms"
-        and not _count(sms.CHECKS, outlines)
+        and sms.CHECKS[0].name not in names
         and names & {c.name for c in sms_functions.CHECKS}
     ):
         kinds = list(sms_functions.CHECKS)
@@ -36,7 +37,7 @@ def find_checks(
     problems = {}
     for check in checks:
         try:
-            program.load(_home(check.name, checks, outlines, usual), check.name)
+            program.load(_home(check.name, program.workspace, outlines, usual), check.name)
         except Fault as fault:
             problems[check.name] = fault
             if program.unreadable and check.name not in names:
@@ -44,22 +45,16 @@ def find_checks(
     return checks, problems
 
 
-def _count(checks: list[Any], outlines: Outlines) -> int:
-    return sum(o.get(c.name, {}).get("defined", False) for c in checks for o in outlines.values())
+def _home(name: str, workspace: Workspace, outlines: Outlines, usual: tuple[str, ...]) -> Path:
+    """A file that defines it comes before one that imports it, and the handout's name first."""
 
-
-def _home(
-    name: str, checks: list[FunctionCheck], outlines: Outlines, usual: tuple[str, ...]
-) -> Path:
-    """The file with the handout's name, or else the one with most of the lab in it."""
-
-    def rank(file: Path) -> tuple[Any, ...]:
-        entry, written = outlines[file][name], _count(checks, {file: outlines[file]})
-        return not entry["defined"], file.name not in usual, entry.get("stub", False), -written
+    def rank(file: Path) -> tuple[bool, bool]:
+        return file.name not in usual, outlines[file][name].get("stub", False)
 
     if not (files := [file for file in outlines if name in outlines[file]]):
         raise Unwritten(f"Not written yet: no file defines {name}.")
-    if outlines[home := min(files, key=rank)][name].get("stub"):
+    defining = [file for file in files if outlines[file][name]["defined"]]
+    if outlines[home := workspace.choose(defining or files, name, rank)][name].get("stub"):
         raise Unwritten(f"Not written yet: it is empty in {quoted(home.as_posix(), 80)}.")
     return home
 

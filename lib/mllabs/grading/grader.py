@@ -11,6 +11,7 @@ from textwrap import indent
 from typing import Any, NamedTuple
 
 from mllabs.grading.answers import same_file_names
+from mllabs.grading.archives import Stamp
 from mllabs.grading.assignment import Assignment
 from mllabs.grading.exports import Student
 from mllabs.grading.parts import CheckPart, FilePart, Mark, Name, Part, failed
@@ -19,6 +20,8 @@ from mllabs.grading.verdicts import Verdict
 from mllabs.kernels.parallel import thread_count
 from mllabs.support.errors import note, printable
 from mllabs.support.progress import progress
+
+Checked = tuple[list[Verdict], list[str]]  # with notes
 
 
 class Submission(NamedTuple):
@@ -54,9 +57,10 @@ def grade_all(
             for own, work in zip(marks, works, strict=True)
             for part in assignment.checks
         ]
-        outcomes = _checked([(part, work.folder, running) for _, work, part in jobs])
-        for (own, _, part), verdicts in zip(jobs, outcomes, strict=True):
+        outcomes = _checked([(part, work.folder, work.stamps, running) for _, work, part in jobs])
+        for (own, work, part), (verdicts, notes) in zip(jobs, outcomes, strict=True):
             own[part] = _check_mark(part, verdicts)
+            work.student.notes.extend(notes)
     total = sum(part.points for part in assignment.parts)
     return [
         Submission(student, [own[part] for part in assignment.parts if part in own], total)
@@ -98,7 +102,7 @@ def _narrowed(marks: dict[FilePart, Mark]) -> dict[Part, Mark]:
     return narrowed
 
 
-def _checked(jobs: list[Any]) -> Iterator[list[Verdict]]:
+def _checked(jobs: list[Any]) -> Iterator[Checked]:
     """On every core. The workers start afresh, since a fork would copy this process's threads."""
     if min(len(jobs), thread_count()) < 2:
         yield from map(_check, progress(jobs, "programs"))
@@ -110,18 +114,20 @@ def _checked(jobs: list[Any]) -> Iterator[list[Verdict]]:
         pool.shutdown(cancel_futures=True)
 
 
-def _check(job: tuple[CheckPart, Path, Running]) -> list[Verdict]:
+def _check(job: tuple[CheckPart, Path, dict[Name, Stamp], Running]) -> Checked:
     from mllabs.grading.checker import Request, check_program
 
-    part, folder, (seed, user) = job
-    request = Request(
-        part.lab, folder, sys.executable, seed, part.command, part.function, user=user
+    part, folder, stamps, (seed, user) = job
+    request = Request(part.lab, folder, sys.executable, seed, part.command, part.function)
+    request = request._replace(
+        user=user, stamps={Path(file): stamp for file, stamp in stamps.items()}
     )
     try:
-        return check_program(request).verdicts
+        verdicts, _, notes = check_program(request)
     except Exception as error:  # whatever one student's code brings about, the class goes on
         cause = printable(str(error)[:300]) or type(error).__name__
-        return [Verdict(part.name, False, f"It could not be checked: {cause}")]
+        return [Verdict(part.name, False, f"It could not be checked: {cause}")], []
+    return verdicts, notes
 
 
 def _check_mark(part: CheckPart, verdicts: list[Verdict]) -> Mark:

@@ -26,7 +26,9 @@ class Script:
         self.workspace, self.name = workspace, f"run_{lab}.py"
         self.output = Path(f"output{lab}", f"{DATASET}.labels")
         found = [file for file in workspace.files if file.name.lower() == self.name.lower()]
-        script = workspace.chosen or (found[0] if found else None)
+        script = workspace.chosen or (
+            workspace.choose(found, f"the name {self.name}") if found and not command else None
+        )
         self.folder = workspace.root / (script.parent if script and not command else "")
         self.command = command or ([workspace.python, script.name] if script else [])
         if script and not command and script.suffix != ".py":

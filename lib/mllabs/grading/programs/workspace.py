@@ -7,10 +7,11 @@ import site
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from mllabs.grading import child
 from mllabs.grading.programs.faults import TooSlow
@@ -26,6 +27,8 @@ class Workspace:
         self.original = Path(os.path.abspath(path if path.is_dir() else path.parent))
         self.chosen = None if path.is_dir() else Path(path.name)
         self.python, self.account = python, account(user) if user else None
+        self.stamps: dict[Path, tuple[int, ...]] = {}  # greater for a later file, if that is known
+        self.notes: list[str] = []
         self.scratch = scratch.resolve()
         self.log, self.home = self.scratch / "output.txt", self.scratch / "home"
         (root := self.home / "work").mkdir(parents=True)
@@ -52,6 +55,20 @@ class Workspace:
                 (root / name).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copy(self.original / name, root / name)
         return [name for name in copied if (root / name).exists()]
+
+    def choose(self, files: list[Path], what: str, rank: Callable[[Path], Any] = bool) -> Path:
+        """Of the files that have it, the best by `rank`, then the latest, then the nearest."""
+        best = [file for file in files if rank(file) == min(map(rank, files))]
+        chosen = max(best, key=lambda file: self.stamps.get(file, ()))
+        if len(files) > 1:
+            later = all(
+                self.stamps.get(chosen, ()) > self.stamps.get(f, ()) for f in files if f != chosen
+            )
+            which = "the later is checked" if later else "this one is checked"
+            self.notes.append(
+                f"of {len(files)} files with {what}, {which}: {quoted(chosen.as_posix(), 80)}"
+            )
+        return chosen
 
     def start(
         self, command: list[str], folder: Path, piped: bool = False
