@@ -321,3 +321,33 @@ def test_a_wrong_assignment(grade, assignment, phrase):
 def test_a_wrong_export(grade, content):
     grade(LABELS, "--class", write("export.zip", content), "--csv", "g.csv").refused(2)
     assert not Path("g.csv").exists()
+
+
+@pytest.mark.parametrize(
+    ("names", "ids"),
+    [
+        (["hw-ann/a", "hw-bo/a", "hw-cy/a", "notes_2026_01_04.txt"], ["ann", "bo", "cy"]),
+        (["hw-ann/src/a", "hw-ann/docs/a"], ["ann"]),
+        (["hw-ann/a", "hw-bo/a", "starter/a"], ["ann", "bo", "starter"]),
+        (["hw-ann/a", "hw-bo/a", "hw-bo.zip"], ["ann", "bo"]),
+        (["class/ann/a", "class/bo-b/a"], ["ann", "bo-b"]),
+        ([". Singh_16_assignsubmission_file_/a", "A_17_assignsubmission_file_/a"], ["16", "17"]),
+        (["_13_115_a.txt", "b_14_116_a.txt"], ["13", "14"]),
+    ],
+)
+def test_no_student_is_lost_or_made_up(grade, names, ids):
+    outcome = grade(
+        LABELS, "--class", write("e.zip", zipped(dict.fromkeys(names, NESTED))), "--json"
+    )
+    assert [student["id"] for student in outcome.json["submissions"]] == ids
+
+
+def test_a_shared_student_id_merges_no_one(grade):
+    people = ("N/A", "a"), ("N/A", "b"), ("null", "c"), ("N/A", "a")
+    entry = "submission_{}:\n  :submitters:\n  - :name: X\n    :sid: {}\n    :email: {}@x\n"
+    metadata = "".join(entry.format(n, *person) for n, person in enumerate(people))
+    export = write(
+        "e.zip", zipped({"submission_metadata.yml": metadata, "submission_3/zoo.labels": RIGHT})
+    )
+    students = grade(LABELS, "--class", export, "--json").json["submissions"]
+    assert [(s["id"], s["score"]) for s in students] == [("N/A", 2), ("N/A", 0), ("c@x", 0)]

@@ -2,8 +2,8 @@
 
 import os
 import re
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,7 @@ METADATA = Name("submission_metadata.yml")
 _UPLOAD = r"(?:(?P<upload>\d+)_(?P<file>.+)|(?:text|link)\.html)"
 CANVAS = [
     rf"(?:LATE_)?(?P<name>anon)_(?:LATE_)?(?P<id>[A-Za-z0-9]+)_(?:LATE_)?{_UPLOAD}",
-    rf"(?P<name>.+?)_(?:LATE_)?(?P<id>\d+)_{_UPLOAD}",
+    rf"(?P<name>.*?)_(?:LATE_)?(?P<id>\d+)_{_UPLOAD}",
 ]
 MOODLE = r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)"
 
@@ -42,21 +42,30 @@ def students_of(
     groups: dict[str, list[Entry]] = defaultdict(list)
     for entry in entries:
         groups[entry.name.parts[0]].append(entry)
+    remarks: list[str] = []
     if str(METADATA) in groups:
         students = _gradescope(groups)
-    elif students := _moodle(groups) or _canvas(groups):
+    elif is_export(groups) and (students := _moodle(groups) or _canvas(groups)):
         for student in students:
             student.entries = latest_versions(student.entries, known, student.notes, renames=True)
     else:
-        students = _folders(groups, title)
+        students = _folders(groups, title, remarks)
     if not students:
         raise UsageError(f"{export} holds no submission that is laid out as a course site's are")
     strays = quoted(", ".join(sorted(groups)), 200)
-    return students, [f"these belong to no student, and are left out: {strays}"] * bool(groups)
+    return students, remarks + [f"these belong to no student, and are left out: {strays}"] * bool(
+        groups
+    )
 
 
 def _visible(entries: Iterable[Entry]) -> list[Entry]:
-    return [entry for entry in entries if not is_clutter([*entry.name.parts, "."][0])]
+    """A student's name may start with a dot."""
+    tops = ((entry, [*entry.name.parts, "."][0]) for entry in entries)
+    return [
+        e
+        for e, top in tops
+        if not is_clutter(top) or (top[:2] != "._" and re.fullmatch(MOODLE, top))
+    ]
 
 
 def _lowered(entry: Entry) -> Entry:
@@ -67,13 +76,21 @@ def _is_wrapper(entries: list[Entry]) -> bool:
     """Whether all is in one folder, which is the class's and not a single student's."""
     if len({e.name.parts[0] for e in entries}) != 1 or len(entries[0].name.parts) < 2:
         return False
-    if re.fullmatch(MOODLE, entries[0].name.parts[0]):
-        return False
-    inside = _visible(map(_lowered, entries))
+    top, inside = entries[0].name.parts[0], _visible(map(_lowered, entries))
     below, folders = ({e.name.parts[0] for e in inside if len(e.name.parts) > n} for n in (0, 1))
-    named = (re.fullmatch(pattern, name) for name in below for pattern in [*CANVAS, MOODLE])
-    of_students = len(folders) > len(below) / 2 and not any(f.startswith("output") for f in folders)
-    return str(METADATA) in below or any(named) or of_students
+    if re.fullmatch(MOODLE, top) or any(folder.startswith("output") for folder in folders):
+        return False
+    is_clone = (
+        "-" in top and not any("-" in folder for folder in folders) and "submission" not in top
+    )
+    return is_export(below) or (len(folders) > len(below) / 2 and not is_clone)
+
+
+def is_export(names: Collection[str]) -> bool:
+    """Whether most of these names are those that Canvas, Moodle or Gradescope gives."""
+    patterns = [*CANVAS, MOODLE]
+    named = sum(any(re.fullmatch(pattern, name) for pattern in patterns) for name in names)
+    return str(METADATA) in names or named >= len(names) / 2 > 0
 
 
 # Each reader takes the groups that it recognises out of `groups`.
@@ -99,39 +116,53 @@ def _canvas(groups: dict[str, list[Entry]]) -> list[Student]:
     return list(students.values())
 
 
-def _folders(groups: dict[str, list[Entry]], title: str) -> list[Student]:
+def _folders(groups: dict[str, list[Entry]], title: str, remarks: list[str]) -> list[Student]:
     """A folder or a zip each. GitHub Classroom names them ASSIGNMENT-LOGIN, and a login may have
     hyphens too, so the export's own name decides where it can."""
     names = [n for n, (first, *_) in groups.items() if first.name != Name(n) or n.endswith(".zip")]
-    shared = os.path.commonprefix(names)  # noqa: RUF071 (by letters, as is meant)
-    ends = [place + 1 for place, letter in enumerate(shared) if letter == "-"]
-    titled = [end for end in ends if f"{title.removesuffix('.zip')}-".startswith(shared[:end])]
-    start = max(titled or ends[: 1 if len(names) == 1 else None] or [0])
-    logins = {name: name[start:].removesuffix(".zip") for name in names}
-    return [
-        Student(login, login, list(map(_lowered, groups.pop(n)))) for n, login in logins.items()
+    starts = Counter(name.partition("-")[0] for name in names if "-" in name)
+    clones = [
+        name for name in names if "-" in name and starts[name.partition("-")[0]] > len(names) / 2
     ]
+    shared = os.path.commonprefix(clones)  # noqa: RUF071 (by letters, as is meant)
+    prefixes = [shared[: place + 1] for place, letter in enumerate(shared) if letter == "-"]
+    titled = [prefix for prefix in prefixes if f"{title.removesuffix('.zip')}-".startswith(prefix)]
+    prefix = max(titled or prefixes[: 1 if len(clones) == 1 else None] or [""])
+    if len(prefixes) > 1 and not titled:
+        remarks.append(
+            f"logins are taken to follow {quoted(prefix)}, as the export's name does not say"
+        )
+    students: dict[str, Student] = {}
+    for name in names:
+        login = name.removeprefix(prefix).removesuffix(".zip")
+        students.setdefault(login, Student(login, login)).entries.extend(
+            map(_lowered, groups.pop(name))
+        )
+    return list(students.values())
 
 
 def _gradescope(groups: dict[str, list[Entry]]) -> list[Student]:
     """Each member of a group gets the group's files."""
-    metadata, students = _read_metadata(groups.pop(str(METADATA))[0]), dict[str, Student]()
+    metadata, students = _read_metadata(groups.pop(str(METADATA))[0]), dict[Any, Student]()
     folders = {name for name in [*metadata, *groups] if re.fullmatch(r"submission_\d+", name)}
     for folder in sorted(folders, key=lambda name: int(name.partition("_")[2])):
         work = Student(folder, folder, list(map(_lowered, groups.pop(folder, []))))
         people = _submitters(metadata.get(folder))
         for person in people or [{}]:
-            name, sid, email = (
-                str(person.get(f":{key}") or "") for key in ("name", "sid", "email")
-            )
+            name, sid, email = (_text(person.get(f":{key}")) for key in ("name", "sid", "email"))
             student = replace(work, name=name or folder, id=sid or email or folder, email=email)
             student.notes = [f"{METADATA} does not say whose this is"] * (not people)
-            if student.id in students:
+            # An id such as N/A can be shared, so it alone does not make two students one.
+            if (identity := (student.id, email.lower() or student.name)) in students:
                 student.notes.append(
                     f"of this student's submissions, the later is graded: {folder}"
                 )
-            students[student.id] = student
+            students[identity] = student
     return list(students.values())
+
+
+def _text(value: Any) -> str:
+    return value if isinstance(value, str) and value not in ("null", "~") else ""
 
 
 def _submitters(details: Any) -> list[dict[str, Any]]:
