@@ -280,6 +280,7 @@ def test_students_do_not_see_the_key(grade):
     assert "31.4159" in Path("notes/s.txt").read_text()
     grade(parts + 'reveal = true\nvisibility = "hidden"', *call)
     assert "31.4159" not in Path("notes/s.txt").read_text()
+    assert Path("notes/s.txt").read_text().startswith("s: 0 of 2 outside the hidden parts")
 
 
 def test_names_stay_text_and_stay_apart(grade):
@@ -351,3 +352,10 @@ def test_a_shared_student_id_merges_no_one(grade):
     )
     students = grade(LABELS, "--class", export, "--json").json["submissions"]
     assert [(s["id"], s["score"]) for s in students] == [("N/A", 2), ("N/A", 0), ("c@x", 0)]
+
+
+def test_likely_slips_of_the_grader_get_a_note(grade):
+    assert "--class" in grade(LABELS, write("e.zip", zipped(EXPORTS["canvas"][0]))).err
+    assert "--class" not in grade(LABELS, write("hw.zip", NESTED)).ok().err
+    assert "use a check" in grade(LABELS + "agreement = 0.9", "hw.zip").err
+    assert "there is 'zoo.labels.txt'" in grade(LABELS, write("s/zoo.labels.txt", RIGHT).parent).out

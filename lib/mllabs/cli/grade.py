@@ -111,10 +111,6 @@ def _assignment(options: Namespace) -> Assignment:
     defaults = Defaults(
         tolerance, _number("--min-agreement", options.min_agreement, 1), options.reveal
     )
-    if defaults.agreement < 1:
-        note(
-            "--min-agreement loosens every label file, and passes many wrong programs; use a check"
-        )
     path, settings = options.expected, dict[str, Any]()
     if path.suffix.lower() == ".toml":
         settings = read_settings(path)
@@ -127,6 +123,10 @@ def _assignment(options: Namespace) -> Assignment:
     for call in options.lab:
         assignment.diagnose_by(
             run_lab(call), alone=len(assignment.parts) == 1 and not path.is_dir()
+        )
+    if loose := [part.name for part in assignment.files if part.agreement < 1]:
+        note(
+            f"an agreement below 1 passes many wrong programs, here for {', '.join(loose)}; use a check"
         )
     return assignment
 

@@ -57,6 +57,8 @@ def run(options: Namespace) -> None:
             )
         own = features.with_columns(columns)[rows]
         files.append((path, arff_file(own, path.stem) if is_arff else csv_file(own, ",")))
-        lines.append(printable(f"Wrote {len(rows)} rows to {path}"))
+        lines.append(
+            printable(f"Wrote {len(rows)} rows to {path}" + ", replacing it" * path.exists())
+        )
     write_files(files)
     print(*lines, printable(f"The label, {quoted(source.label)}, is the last column."), sep="\n")

@@ -101,7 +101,10 @@ class Gradebook(NamedTuple):
             while name.casefold() in taken:
                 name += "_"
             taken.add(name.casefold())
-            score = _out_of(each.score, each.max_score) + ", handed in late" * student.late
+            shown = [mark for mark in each.marks if mark.part.visibility != "hidden"]
+            score = _out_of(sum(m.score for m in shown), sum(m.part.points for m in shown))
+            score += " outside the hidden parts" * (len(shown) < len(each.marks))
+            score += ", handed in late" * student.late
             notes = "\n".join(f"Note: {printable(note)}" for note in student.notes)
             text = paragraphs(
                 f"{printable(student.name)}: {score}", notes, *map(_feedback, each.marks)

@@ -4,7 +4,7 @@ import filecmp
 import os
 import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,9 +19,9 @@ from mllabs.grading.archives import (
     zip_entries,
 )
 from mllabs.grading.assignment import Assignment
-from mllabs.grading.exports import Student, students_of
+from mllabs.grading.exports import Student, is_export, students_of
 from mllabs.grading.parts import LAB_FOLDERS, FilePart, Mark, Name, failed
-from mllabs.support.errors import UsageError, quoted
+from mllabs.support.errors import UsageError, note, quoted
 from mllabs.support.progress import progress
 from mllabs.support.running import mark_as_read
 
@@ -49,9 +49,9 @@ class Work(NamedTuple):
             return failed(
                 part, f"several files could be meant, and none is known to be later: {alike}"
             )
-        return failed(
-            part, "the file is missing" + f"; {alike} is in the wrong folder" * bool(named)
-        )
+        others = ", ".join(str(e.name) for e in self.student.entries if e.name.name[:1] != ".")
+        hint = f"; {alike} is in the wrong folder" if named else f"; there is {quoted(others, 80)}"
+        return failed(part, "the file is missing" + hint * bool(named or others))
 
     def _is_for(self, file: Name, part: FilePart, wanted: set[Name]) -> bool:
         """What was unpacked may lie in any folder, if no other part has a file of that name."""
@@ -101,6 +101,8 @@ def named_students(paths: list[Path], assignment: Assignment) -> Iterator[Studen
     names = [os.path.basename(os.path.abspath(path)) for path in paths]
     names = names if len(set(names)) == len(names) else list(map(str, paths))
     for path, name in zip(paths, names, strict=True):
+        if path.suffix.lower() == ".zip" and _looks_like_a_class(path):
+            note(f"{path} is graded as one student's work. For a whole class, give it to --class")
         if os.path.isdir(path) and assignment.settings:
             yield Student(name, name, list(folder_entries(path)))
         elif os.path.isfile(path):
@@ -108,6 +110,13 @@ def named_students(paths: list[Path], assignment: Assignment) -> Iterator[Studen
             yield Student(name, name, [file_entry(path, Name(path.name))], in_place=in_place)
         else:
             yield Student(name, name, in_place=path)
+
+
+def _looks_like_a_class(path: Path) -> bool:
+    with suppress(*DAMAGE), zipfile.ZipFile(path) as archive:
+        names = [Name(name).parts for name in archive.namelist()]
+        return any(is_export({parts[n] for parts in names if parts[n:]}) for n in (0, 1))
+    return False
 
 
 def unpacked(students: list[Student], assignment: Assignment, scratch: Path) -> Iterator[Work]:
