@@ -126,7 +126,7 @@ def _assignment(options: Namespace) -> Assignment:
         )
     if loose := [part.name for part in assignment.files if part.agreement < 1]:
         note(
-            f"an agreement below 1 passes many wrong programs, here for {', '.join(loose)}; use a check"
+            f"a loose agreement passes many wrong programs, here for {', '.join(loose)}; use a check"
         )
     return assignment
 
