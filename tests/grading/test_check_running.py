@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -123,6 +124,14 @@ def test_an_accident_is_told_and_the_rest_still_run(check, source, phrases):
     ((name, message),) = failed(check("kmeans", source)).items()
     assert name == "cluster_points" and all(phrase in message for phrase in phrases), message
     assert message.replace("\n", "").isprintable() and ".mllabs-" not in message
+
+
+def test_the_derivatives_are_required_only_with_their_file(check):
+    primer = (PROGRAMS / "descent" / "vectorised" / "numpy_primer.py").read_text()
+    primer = re.sub(r"def (f|df_autograd|df_manual)\(", r"def other_\1(", primer)
+    assert list(failed(check("descent", f"{primer}\ndef df_manual(x): return x"))) == ["df_manual"]
+    write("work/diff.py", "")
+    assert list(failed(check("descent", primer))) == ["f", "df_manual", "df_autograd"]
 
 
 def test_a_syntax_error_gives_its_line(check):

@@ -29,15 +29,19 @@ def find_checks(
         and names & {c.name for c in sms_functions.CHECKS}
     ):
         kinds = list(sms_functions.CHECKS)
-    if lab == "descent" and any(name.startswith("df_") for name in names):
+    has_diff = any(file.name == descent.DIFF_FILE for file in outlines)
+    if lab == "descent" and (has_diff or any(name.startswith("df_") for name in names)):
         kinds += descent.DIFF_CHECKS
     checks: list[FunctionCheck] = [kind(program, settled) for kind in kinds]
     if lab in ("knn", "news"):
         checks[0].name = function or _only_classifier(checks[0].name, outlines)
     problems = {}
     for check in checks:
+        is_diff = isinstance(check, descent.Formula)
+        check.optional |= is_diff and not has_diff
         try:
-            program.load(_home(check.name, program.workspace, outlines, usual), check.name)
+            homes = (descent.DIFF_FILE,) if is_diff else usual
+            program.load(_home(check.name, program.workspace, outlines, homes), check.name)
         except Fault as fault:
             problems[check.name] = fault
             if program.unreadable and check.name not in names:

@@ -22,7 +22,8 @@ from mllabs.grading.programs.literals import Code, literal
 from mllabs.reports.console import table
 from mllabs.support.arrays import Floats
 
-FILES = "numpy_primer.py", "diff.py"
+DIFF_FILE = "diff.py"
+FILES = "numpy_primer.py", DIFF_FILE
 LENGTHS = 2, 3, 1, 5, 8, 40
 MEASURES: dict[
     str, Callable[[Floats], Any]
@@ -184,7 +185,7 @@ class Descent(FunctionCheck):
 
 
 class Formula(FunctionCheck):
-    """diff.py is handed in apart, so it is needed only once some of it is there."""
+    """This and its derivatives are required only where there is a diff.py."""
 
     name = "f"
     mistakes = MISTAKES
