@@ -19,6 +19,21 @@ from mllabs.grading.checks.base import (
     number,
     numbers,
 )
+from mllabs.grading.checks.sms_forms import (
+    FORMS,
+    HAM,
+    JOINS,
+    LABELS,
+    MESSAGES,
+    SPAM,
+    WORDS,
+    by_class,
+    examples_of,
+    labels_of,
+    messages_of,
+    read_tables,
+    table_of,
+)
 from mllabs.grading.checks.spam import (
     estimate,
     estimate_worked,
@@ -31,15 +46,10 @@ from mllabs.grading.mistakes.sms import CONFUSIONS
 from mllabs.grading.mistakes.spam import MISTAKES, Recipe, presence
 from mllabs.grading.programs.literals import Code, literal
 from mllabs.reports.console import table
-from mllabs.support.arrays import Array, Floats, Ints
+from mllabs.support.arrays import Floats
 
 FILES = ("naive_bayes.py",)
 PRIORS, LIKELIHOOD = "calculate_prior_probabilities", "calculate_likelihood"
-# No tokenizer drops or shortens these.
-WORDS = ["cash", "friend", "gift", "lunch", "school", "ticket", "winner", "work"]
-LABELS = ("ham", "spam"), (0, 1)
-HAM, SPAM = ("ham", "0", "0.0", "False"), ("spam", "1", "1.0", "True")
-MESSAGES = "text", "tokens", "counts"
 SMOOTHINGS: dict[str, dict[str, Any]] = {
     "over the vocabulary": {},
     "with one more word for the unknown": {"words": lambda c: c.word_counts.shape[1] + 1},
@@ -54,8 +64,6 @@ SMOOTHINGS: dict[str, dict[str, Any]] = {
         "words": lambda c: 2,
     },
 }
-JOINS = None, 1, -1, "a frame"  # or pairs, with the label first or last
-FORMS: Freedoms = {"table": ["by class", "by word", "rows", "a matrix"], "logs": [False, True]}
 ROLES = {  # by which a parameter's name says what it takes
     "priors": r"prior",
     "likelihood": r"likel|cond|table|theta|word_prob",
@@ -65,33 +73,6 @@ ROLES = {  # by which a parameter's name says what it takes
 }
 
 
-def _messages(X: Ints, form: str, *more: str) -> Any:
-    tokens = [[*np.repeat(WORDS[: X.shape[1]], row).tolist(), *more] for row in X]
-    return {"text": [" ".join(row) for row in tokens], "tokens": tokens, "counts": X}[form]
-
-
-def _labels(case: Case, way: Way, name: str = "y") -> Any:
-    return way["container"](np.array(way["labels"])[case[name]].tolist())
-
-
-def _examples(case: Case, way: Way, text: str) -> dict[str, Any]:
-    """Messages and labels, apart or in one table. The function's `text` names any columns."""
-    X = case.get("X", np.ones((len(case["y"]), 1), int))
-    messages, labels = _messages(X, way.get("messages", "text")), _labels(case, way)
-    if way["joined"] == "a frame":
-        patterns = "label|class|category|target|v1", "message|text|sms|mail|msg|v2"
-        found = (re.search(rf"""(?i)['"](\w*(?:{each})\w*)['"]""", text) for each in patterns)
-        names = [
-            match[1] if match else usual
-            for match, usual in zip(found, ("label", "message"), strict=True)
-        ]
-        columns = dict(zip(names, (list(labels), list(messages)), strict=True))
-        return {"data": Code(f"__import__('pandas').DataFrame({literal(columns)})")}
-    if way["joined"]:
-        return {"data": [pair[:: way["joined"]] for pair in zip(labels, messages, strict=True)]}
-    return {"messages": messages, "labels": labels}
-
-
 def _draw(rng: Rng, sizes: list[int], words: int, alpha: float) -> Case:
     X, y = word_counts(rng, sum(sizes), words), classes_of_sizes(rng, sizes)
     return {"X": X, "y": y, "alpha": alpha}
@@ -99,7 +80,7 @@ def _draw(rng: Rng, sizes: list[int], words: int, alpha: float) -> Case:
 
 def _prior_arguments(check: FunctionCheck, case: Case, way: Way) -> dict[str, Any]:
     definition = check.program.loaded[PRIORS]
-    values = _examples(case, way, definition.text)
+    values = examples_of(case, way, definition.text)
     if definition.required < 2:
         values.pop("messages", None)
     return check.in_order(values, PRIORS, **ROLES)
@@ -130,7 +111,7 @@ class Priors(FunctionCheck):
         """A pair may have spam first, as the handout's confusion matrix does."""
         right = np.bincount(case["y"]) / len(case["y"])
         if isinstance(given, dict):
-            given = _by_class(given, way)
+            given = by_class(given, way)
         elif isinstance(given, tuple):
             right = right[:: way["order"]]
         return close(given, np.log(right) if way["logs"] else right)
@@ -164,7 +145,7 @@ class Training(FunctionCheck):
     def training(self, case: Case, way: Way) -> dict[str, Any]:
         """The arguments of calculate_likelihood."""
         definition = self.program.loaded[LIKELIHOOD]
-        values = _examples(case, way, definition.text)
+        values = examples_of(case, way, definition.text)
         if any("vocab" in name for name in definition.parameters):
             values["vocabulary"] = WORDS[: case["X"].shape[1]]
         values |= {"alpha": case["alpha"]} if self.takes_alpha() else {}
@@ -200,7 +181,7 @@ class Likelihood(Training):
         theta, words = self.estimated(case, way, **changes)[1], WORDS[: case["X"].shape[1]]
         unseen = np.array([case["X"][case["y"] == k].sum(axis=0) == 0 for k in (0, 1)])
         right = np.log(theta) if way["logs"] else theta
-        for found, has_default in _tables(given, way, words):
+        for found, has_default in read_tables(given, way, words):
             if found.shape == right.shape:
                 found = np.where(np.isnan(found) & unseen & has_default, right, found)
                 if close(found, right):
@@ -208,7 +189,7 @@ class Likelihood(Training):
         return False
 
     def worked(self, case: Case, way: Way, given: Any) -> str:
-        right = _table(estimate(case)[1], way | {"table": "by class"})
+        right = table_of(estimate(case)[1], way | {"table": "by class"})
         return f"{literal(right, 6)}\n{estimate_worked(case, way['labels'], WORDS)}"
 
 
@@ -245,7 +226,7 @@ class Predict(Training):
             values |= (training := self.training(case, self.settled[LIKELIHOOD]))
             values["likelihood"] = Code(f"{LIKELIHOOD}({', '.join(training)})")
         else:
-            values["likelihood"] = _table(np.log(theta) if way["logs"] else theta, way)
+            values["likelihood"] = table_of(np.log(theta) if way["logs"] else theta, way)
         if PRIORS in self.settled:
             labels = _prior_arguments(self, case, self.settled[PRIORS]).values()
             values["priors"] = Code(f"{PRIORS}({', '.join(map(literal, labels))})")
@@ -267,7 +248,7 @@ class Predict(Training):
         return self.program.run(
             "\n".join(lines),
             **values,
-            test=_messages(case["test"], way["message"], *case.get("unseen", [])),
+            test=messages_of(case["test"], way["message"], *case.get("unseen", [])),
         )
 
     def _totals(self, case: Case, way: Way) -> Floats:
@@ -332,7 +313,7 @@ class Confusion(FunctionCheck):
         return has_both_classes(case)
 
     def ask(self, case: Case, way: Way) -> Any:
-        values = {"y_true": _labels(case, way), "y_pred": _labels(case, way, "predicted")}
+        values = {"y_true": labels_of(case, way), "y_pred": labels_of(case, way, "predicted")}
         return self.program.call(self.name, **self.in_order(values, y_pred=r"pred|hat|guess"))
 
     def _cells(
@@ -348,9 +329,9 @@ class Confusion(FunctionCheck):
         cells = self._cells(case, **changes)
         matrix = np.reshape(list(cells.values()), (2, 2))
         if isinstance(given, dict) and all(isinstance(row, dict) for row in given.values()):
-            rows = [row for row in _by_class(given, way) if row] or list(given.values())
+            rows = [row for row in by_class(given, way) if row] or list(given.values())
             if set(rows[0]) <= set(way["labels"]):  # named by class, and nested either way
-                found = numbers([[n or 0 for n in _by_class(row, way)] for row in rows])[::-1, ::-1]
+                found = numbers([[n or 0 for n in by_class(row, way)] for row in rows])[::-1, ::-1]
             else:  # a frame, which comes by its columns
                 return close([list(row.values()) for row in rows], matrix.T)
             return close(found, matrix) or close(found, matrix.T)
@@ -369,56 +350,6 @@ class Confusion(FunctionCheck):
         rows = [["spam", f"TP = {tp}", f"FN = {fn}"], ["ham", f"FP = {fp}", f"TN = {tn}"]]
         header = ["actual", "predicted spam", "predicted ham"]
         return f"{[[tp, fn], [fp, tn]]}\n{table(header, rows, -1)}"
-
-
-def _by_class(mapping: dict[Any, Any], way: Way) -> list[Any]:
-    """Its keys are the labels given, or the classes' names."""
-    return [
-        mapping.get(label, mapping.get(name))
-        for label, name in zip(way["labels"], LABELS[0], strict=True)
-    ]
-
-
-def _table(theta: Floats, way: Way) -> Any:
-    rows, words = dict(zip(way["labels"], theta, strict=True)), WORDS[: theta.shape[1]]
-    return {
-        "by class": {k: dict(zip(words, row, strict=True)) for k, row in rows.items()},
-        "by word": {word: {k: row[w] for k, row in rows.items()} for w, word in enumerate(words)},
-        "rows": rows,
-        "a matrix": theta,
-    }[way["table"]]
-
-
-def _tables(given: Any, way: Way, words: list[str]) -> Iterator[tuple[Array, bool]]:
-    """Each reading of a result as (2, V), with NaN for a missing entry, and whether the result
-    has room for a default that stands for those."""
-
-    def row(entries: Any) -> Any:
-        if not isinstance(entries, dict):
-            return entries
-        return [entries.get(word, entries.get(w)) for w, word in enumerate(words)]
-
-    def has_default(entries: Any) -> bool:
-        return isinstance(entries, dict) and not set(entries) <= {*words, *range(len(words))}
-
-    if isinstance(given, tuple) and given:
-        yield from ((found, True) for found, _ in _tables(given[0], way, words))
-        yield from (
-            (numbers(list(map(row, pair))), len(given) > 2) for pair in (given[:2], given[1::-1])
-        )
-    elif isinstance(given, dict):
-        rows = _by_class(given, way)
-        yield numbers(list(map(row, rows))), all(map(has_default, rows))
-        yield (
-            numbers([_by_class(e, way) if isinstance(e, dict) else e for e in row(given)]).T,
-            False,
-        )
-        yield (
-            numbers([[given.get((w, k), given.get((k, w))) for w in words] for k in way["labels"]]),
-            False,
-        )
-    else:
-        yield from ((found, False) for found in (numbers(given), numbers(given).T))
 
 
 CHECKS = [Priors, Likelihood, Predict, Confusion]
