@@ -125,9 +125,7 @@ def _assignment(options: Namespace) -> Assignment:
             run_lab(call), alone=len(assignment.parts) == 1 and not path.is_dir()
         )
     if loose := [part.name for part in assignment.files if part.agreement < 1]:
-        note(
-            f"a loose agreement passes many wrong programs, here for {', '.join(loose)}; use a check"
-        )
+        note(f"a loose agreement passes many wrong programs, as in {', '.join(loose)}; use a check")
     return assignment
 
 
