@@ -32,8 +32,12 @@ from mllabs.support.arrays import Floats
 MODEL = "Softmax_Regression"
 CLASS_SIZES = [2, 1], [2, 1, 1], [1, 1, 1], [3, 2, 2, 1], [14, 9, 7]
 ADDS_ONES = r"np\.ones|add_dummy_feature|np\.insert|PolynomialFeatures"
-PENALTIES: Freedoms = {"factor": [1, 2], "bias": [False, True], "by rows": [False, True]}
-PENALTIES["sign of 0"] = 0, 1, -1
+_ANY_PENALTY: Freedoms = {"bias": [False, True], "by rows": [False, True]}
+PENALTIES: dict[str | None, Freedoms] = {
+    None: {},
+    "l1": _ANY_PENALTY | {"factor": [1], "sign of 0": [0, 1, -1]},
+    "l2": _ANY_PENALTY | {"factor": [1, 2], "sign of 0": [0]},
+}
 
 
 def _targets(y: Any, classes: int = 0) -> Floats:
@@ -170,6 +174,7 @@ class Regression(FunctionCheck):
         settings += [{"epochs": 60, "tol": tol} for tol in (100.0, 1e-12, 0.004)]
         settings += [{"epochs": 250, "tol": tol} for tol in (0.02, 0.01)]
         settings += [{"epochs": 20, "tol": 100.0} | penalty for penalty in penalized]
+        settings += [{"epochs": 150, "tol": tol} | penalized[0] for tol in (0.002, 0.0002)]
         for sizes, width, rate in ([2, 1, 1], 2, 0.2), ([4, 3], 3, 0.1), ([9, 6, 4, 3], 3, 0.03):
             for setting in settings:
                 yield self.drawn(_training, rng, sizes, width, {"learning_rate": rate} | setting)
@@ -207,20 +212,26 @@ class Regression(FunctionCheck):
         ]
         X, Y = _with_ones(case["X"], way["bias first"]), _targets(case["y"])
         weights = _with_ones(0 * case["X"][:1], way["bias first"]).T == 0
-        for penalty in ways(PENALTIES) if fit["regularizer"] else [{}]:
+        for penalty in ways(PENALTIES[fit["regularizer"]]):
             path = [start]
             for _ in range(fit["epochs"] + recipe.extra_epochs):
                 gradient = X.T @ (softmax(X @ path[-1]) - Y) / (1 if way["summed"] else len(X))
                 if penalty:
                     is_l1 = fit["regularizer"] == "l1"
                     pull = recipe.penalty_gradient(path[-1], is_l1, penalty["sign of 0"])
-                    pull = pull * (1 if is_l1 else penalty["factor"]) * (weights | penalty["bias"])
+                    pull = pull * penalty["factor"] * (weights | penalty["bias"])
                     gradient += fit["lambd"] * pull / (len(X) if penalty["by rows"] else 1)
                 path.append(path[-1] - recipe.step_sign * fit["learning_rate"] * gradient)
             if fit["tol"] is None or not recipe.uses_tol:
                 yield path[-1]
                 continue
-            yield from (path[epoch] for epoch in _stops(path, X, Y, fit["tol"]))
+            means = np.array([Recipe().loss(Y, softmax(X @ theta)) for theta in path])
+            squares = fit["lambd"] * np.array(path) ** 2 if penalty else None
+            sizes = (
+                [] if squares is None else [(squares * kept).sum((1, 2)) for kept in (1, weights)]
+            )
+            for losses in means, means * len(X):
+                yield from (path[epoch] for epoch in _stops(losses, sizes, fit["tol"]))
 
     def _shape(self, case: Case) -> tuple[int, int]:
         return case["X"].shape[1] + 1, case["y"].max() + 1
@@ -237,6 +248,10 @@ class Regression(FunctionCheck):
         ):
             return False
         return any(np.allclose(theta, ending, 1e-5, 1e-6) for ending in endings)
+
+    def breaks_down(self, case: Case, way: Way, **changes: Any) -> bool:
+        """A wrong penalty may be in the error too, or not."""
+        return "tol" in case["fit"] and "regularizer" in case["fit"]
 
     def gave(self, case: Case, way: Way, given: Any) -> str:
         return literal((given["Theta"], given["labels"]), 6)
@@ -267,13 +282,12 @@ class Regression(FunctionCheck):
         return "\n".join([*lines, "A row's prediction is the class with the largest x · Theta."])
 
 
-def _stops(path: list[Floats], X: Floats, Y: Floats, tol: float) -> Iterator[int]:
-    """The epochs at which `tol` may end a fit. The error may be a mean or a sum, and may be taken
-    before or after the step, which may be kept or not."""
-    means = np.array([Recipe().loss(Y, softmax(X @ theta)) for theta in path])
-    for errors in means, means * len(X):
-        stop = 1 + np.r_[stalls(errors[1:], errors[:-1], tol), True].argmax()
-        yield from (min(stop + shift, len(path) - 1) for shift in (0, 1, -1, 2))
+def _stops(losses: Floats, penalties: list[Floats], tol: float) -> Iterator[int]:
+    """The epochs at which `tol` may end a fit. The error may count any part of the penalty, and
+    may be taken before or after the step, which may be kept or not."""
+    errors = [losses, *(losses + share * each for each in penalties for share in (0.1, 0.5, 1))]
+    stops = [1 + np.r_[stalls(each[1:], each[:-1], tol), True].argmax() for each in errors]
+    return (min(n, len(losses) - 1) for n in [stops[0], *range(min(stops) - 1, max(stops) + 3)])
 
 
 def _training(rng: Rng, sizes: list[int], width: int, fit: dict[str, Any]) -> Case:
