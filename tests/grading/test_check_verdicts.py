@@ -112,3 +112,23 @@ def test_two_mistakes_are_named_together(mllabs):
 )
 def test_bugs_that_show_only_on_some_inputs(mllabs, name, seed):
     assert check(mllabs, next(p for p in PROGRAMS if str(p) == name), "--seed", seed)
+
+
+@pytest.mark.parametrize(
+    ("new", "causes"),
+    [
+        (
+            "X = X[np.random.default_rng(epoch).permutation(len(y))]",
+            ["rows shuffled without their labels"],
+        ),
+        (
+            "self.b -= self.alpha * X.T @ (sigmoid(X @ self.b) - y); continue",
+            ["one step an epoch (batch descent), not one an example"],
+        ),
+        ("X = X * (np.ptp(X, axis=0) == 0)", []),  # only the bias is learnt
+    ],
+)
+def test_causes_of_descents_that_cannot_be_repeated(mllabs, new, causes):
+    program = next(p for p in PROGRAMS if str(p) == "LR-labels_not_shuffled")
+    program = program._replace(bug=program.bug | {"edits": [["X, y = X[order], y[order]", new]]})
+    assert check(mllabs, program)[0]["causes"] == causes

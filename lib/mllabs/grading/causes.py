@@ -29,11 +29,10 @@ class Explanation(NamedTuple):
 
     def is_shown(self, check: Check[Any]) -> bool:
         way, changes = self.fit.way, self.changes
+        explained = [trial for trial in self.fit.failed if trial.fits(check, way, **changes)]
         with quietly():
-            return any(
-                t.fits(check, way, **changes) and check.shows(t.case, way, t.given, **changes)
-                for t in self.fit.failed
-            )
+            shown = any(check.shows(t.case, way, t.given, **changes) for t in explained)
+            return shown and any(check.is_telling(t.case, t.given) for t in explained)
         return False
 
 

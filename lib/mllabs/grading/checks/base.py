@@ -69,6 +69,9 @@ class Check(Generic[Program]):
         """Whether a program with these changes might do anything here, such as crash."""
         return False
 
+    def is_telling(self, case: Case, given: Any) -> bool:
+        return True
+
     def shows(self, case: Case, way: Way, given: Any, **changes: Any) -> bool:
         """Whether this wrong answer, which the changes allow, is evidence for them."""
         return True

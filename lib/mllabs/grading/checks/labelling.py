@@ -48,10 +48,14 @@ class Labelling(Check[Program]):
     def accepts(self, case: Case, way: Way, given: list[str], **changes: Any) -> bool:
         return bool(self.fits(case, way, given, **changes).all())
 
+    def is_telling(self, case: Case, given: list[str]) -> bool:
+        """Many faults give a constant."""
+        return len(set(given)) > 1
+
     def shows(self, case: Case, way: Way, given: list[str], **changes: Any) -> bool:
-        """Many faults give a constant. And a recipe that allows any label predicts none."""
-        if len(set(given)) == 1 or "written" in changes:
-            return len(set(given)) > 1
+        """A recipe that allows the right labels too does not predict wrong ones."""
+        if "written" in changes:
+            return True
         both = self.allowed(case, way) & self.allowed(case, way, **changes)
         return not both.any(axis=1).all()
 

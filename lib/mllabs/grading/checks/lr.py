@@ -106,6 +106,9 @@ class LogisticScript(Labelling[Script]):
             return False
         return bool(changes and may_be_constant.any() if len(set(given)) == 1 else not recipe.batch)
 
+    def is_telling(self, case: Case, given: list[str]) -> bool:
+        return "paired" in case or super().is_telling(case, given)
+
     def shows(self, case: Case, way: Way, given: list[str], **changes: Any) -> bool:
         if "paired" in case:
             return "batch" in changes
