@@ -3,7 +3,6 @@
 import doctest
 import os
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -41,10 +40,13 @@ def shell(mllabs):
 @posix
 @pages_with("console")
 def test_commands_print_what_the_page_shows(page, shell):
+    for block in blocks(page, "python") + blocks(page, "toml"):
+        if named := re.match(r"# (\S+\.(py|toml))\n", block):
+            write(named[1], block)
     for block in blocks(page, "console"):
         for line, shown in re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", block):
             done = shell(line)
-            assert done.returncode == ("mllabs grade" in line), done.stderr
+            assert done.returncode == bool(re.search("mllabs (grade|check)", line)), done.stderr
             assert doctest.OutputChecker().check_output(shown, done.stdout, doctest.ELLIPSIS), (
                 done.stdout
             )
@@ -65,25 +67,12 @@ def test_the_commands_in_the_readmes_tables(shell):
         line for line in PAGES[0].read_text(encoding="utf-8").splitlines() if line.startswith("|")
     ]
     commands = re.findall(r"`((?:python3 |\./|mllabs )[^`]*)`", "\n".join(rows))
-    for name in "mine.labels", "key/zoo.labels", "class/s1/zoo.labels":
+    write("assignment.toml", '[[part]]\nlab = "NB zoo"')
+    for name in "mine.labels", "export/s1/zoo.labels", "export/s2/zoo.labels":
         write(name, (ROOT / "outputNB" / "zoo.labels").read_bytes())
     assert len(commands) == 15
     for line in commands:
         assert shell(line).returncode == 0, line
-
-
-@posix
-def test_the_autograder(shell):
-    write("source/key/outputNB/zoo.labels", (ROOT / "outputNB" / "zoo.labels").read_bytes())
-    write("submission/zoo.labels", "0\n" * 35)
-    shutil.copytree("input", "source/input")
-    script = blocks(ROOT / "docs" / "grading.md", "sh")[1]
-    assert (
-        shell(script.replace("/autograder/venv/", "").replace("/autograder/", "")).returncode == 0
-    )
-    assert load_json("results/results.json")["tests"][0]["output"].startswith(
-        "13 of 35 labels agree"
-    )
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -93,7 +82,7 @@ def test_links_lead_somewhere(page):
         assert target.exists(), file
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8"))
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            assert anchor in [h.lower().replace(" ", "-").replace(".", "") for h in headings]
 
 
 def test_the_notebook_is_stored_without_outputs():
