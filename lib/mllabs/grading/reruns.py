@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from itertools import compress, pairwise, product
+from itertools import compress, product
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,6 @@ import numpy as np
 from mllabs.estimators.classifier import Classifier
 from mllabs.estimators.linear import LogisticRegression
 from mllabs.estimators.naive_bayes import BernoulliNaiveBayes, NaiveBayes
-from mllabs.features.encoders import VectorEncoder, dense_floats
 from mllabs.grading.candidates import (
     RIGHT,
     Candidate,
@@ -22,6 +21,7 @@ from mllabs.grading.candidates import (
     NumbersCandidate,
 )
 from mllabs.grading.label_files import LabelFile
+from mllabs.grading.logistic_rerun import descended
 from mllabs.grading.mistakes import POSITIONS, TRAINING_ROWS, TRUE_LABELS, best_classes
 from mllabs.grading.mistakes import gmm as gmm_mistakes
 from mllabs.grading.mistakes import kmeans as kmeans_mistakes
@@ -35,11 +35,6 @@ from mllabs.kernels.sums import one_hot
 from mllabs.labs import gmm, kmeans, knn, lr, nb, news, spam
 from mllabs.labs.lab import Options
 from mllabs.labs.task import Task
-from mllabs.models import logistic, softmax
-from mllabs.models.descent import diverged
-from mllabs.models.linear import linear_scores
-from mllabs.models.logistic import sgd_step as logistic_step
-from mllabs.models.softmax import sgd_step as softmax_step
 from mllabs.support.arrays import Array, Floats, dense
 
 
@@ -102,7 +97,7 @@ def _logistic(arguments: list[str], options: Options) -> Iterator[Candidate]:
     def variants(model: LogisticRegression, remark: str) -> Iterator[Candidate]:
         for name, recipe in _recipes(lr_mistakes):
             if name != RIGHT and recipe.labels_follow_rows:  # another's shuffle cannot be repeated
-                yield _by_scores(task, name + remark, partial(_descended, task, model, recipe))
+                yield _by_scores(task, name + remark, partial(descended, task, model, recipe))
 
     yield from variants(model, "")
     # The lab's own scaling and seed are not a student's, so the handout's check is tried too.
@@ -114,46 +109,6 @@ def _logistic(arguments: list[str], options: Options) -> Iterator[Candidate]:
     if not options.handout:
         yield from variants(other, f" ({described})")
     yield from _wrong_rows(task, cache(lambda: task.trained(model)))
-
-
-def _without_bias(theta: Floats, x: Floats, y: int, weight: float, learning_rate: float) -> None:
-    if len(theta) == 1:
-        logistic_step(theta, x, y, weight, learning_rate)
-    else:
-        softmax_step(theta, x, y, weight, learning_rate)
-    theta[:, -1] = 0
-
-
-def _descended(task: Task, model: LogisticRegression, recipe: lr_mistakes.Recipe) -> Floats:
-    encoder, y = VectorEncoder(scale=model.scale), task.training.labels.codes
-    X, ones = dense_floats(encoder.fit_transform(task.training.X)), np.ones(len(y))
-    classes, rate = len(task.training.labels.values), recipe.rate(model.learning_rate, len(y))
-    family = logistic if classes == 2 else softmax
-    theta, epochs = logistic.initial_weights(X, classes), recipe.epochs or model.max_epochs
-    tolerance = model.tolerance * (len(y) if recipe.mean_cost else 1)
-    targets = np.where(y == 0, recipe.negative_label, y) if classes == 2 else y
-    costed = np.ones_like(y) if recipe.log_p_for_both else y
-
-    def batch_costs() -> Iterator[float]:
-        for _ in range(epochs + 1):
-            cost, gradient = family.loss_and_gradient(theta, X, y, ones)
-            yield cost
-            theta[:] -= rate * gradient
-
-    def loss(theta: Floats, *_: Any) -> Any:
-        return family.loss(theta, X, costed, ones)
-
-    rng = np.random.default_rng(model.seed) if model.shuffle else None
-    step = family.sgd_step if recipe.bias else _without_bias
-    costs = logistic.sgd(theta, X, targets, ones, rate, epochs, tolerance, rng, step, loss)
-    for before, cost in pairwise(batch_costs() if recipe.batch else costs):
-        if not np.isfinite(cost):
-            raise diverged(rate)
-        if abs(before - cost) < tolerance or (recipe.stops_on_a_rise and cost > before):
-            break
-    test = dense_floats(encoder.transform(task.test.X))
-    scores = linear_scores(logistic.for_each_class(theta, classes), test).T
-    return np.asarray(recipe.sign * scores + recipe.threshold * (np.arange(classes) == 0))
 
 
 def _spam(arguments: list[str], options: Options) -> Iterator[Candidate]:
