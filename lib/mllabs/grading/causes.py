@@ -51,11 +51,12 @@ def agreed_causes(rivals: list[Explanation]) -> tuple[str, ...]:
 
 
 def _surviving(check: Check[Any], fit: Fit, together: int) -> Iterator[Explanation]:
+    failures_first = sorted(fit.trials, key=lambda trial: all(trial is not t for t in fit.failed))
     for group in combinations([m for m in check.mistakes if m.combines or together == 1], together):
         changes = {field: value for each in group for field, value in each.changes.items()}
         rival = Explanation(fit, tuple(each.name for each in group), changes)
         compatible = len(changes) == sum(len(each.changes) for each in group)
-        if compatible and rival.survives(check, fit.failed) and rival.survives(check, fit.trials):
+        if compatible and rival.survives(check, failures_first):
             yield rival
 
 

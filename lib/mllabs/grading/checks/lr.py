@@ -97,14 +97,11 @@ class LogisticScript(Labelling[Script]):
     def accepts(self, case: Case, way: Way, given: list[str], **changes: Any) -> bool:
         if "paired" not in case or "written" in changes:
             return super().accepts(case, way, given, **changes)
-        recipe, scaling = Recipe(**changes), way["scaling"]
-        X, test = (_scaled(case[part], case["X"], scaling) for part in ("X", "test"))
-        path = descents.simulate(X, case["y"], case["alpha"], recipe)
-        labels = (recipe.sign * path[1:] @ test.T - recipe.threshold).round(12) > 0
-        may_be_constant = (labels == labels[..., :1]).all(axis=2)
-        if len(given) != len(test) or not set(given) <= {"0", "1"}:
+        if len(given) != len(case["test"]) or not set(given) <= {"0", "1"}:
             return False
-        return bool(changes and may_be_constant.any() if len(set(given)) == 1 else not recipe.batch)
+        if len(set(given)) > 1:
+            return not Recipe(**changes).batch
+        return bool(changes) and _may_be_constant(case, way["scaling"], Recipe(**changes))
 
     def is_telling(self, case: Case, given: list[str]) -> bool:
         return "paired" in case or super().is_telling(case, given)
@@ -182,6 +179,13 @@ def _with_both_labels(rng: Rng) -> Case:
     X = np.repeat(rng.exponential(size=(4, 3)).round(1), 2, axis=0)
     test, y = 2000.0 * np.vstack([np.eye(3), 0 - np.eye(3)]), np.arange(8) % 2
     return {"X": X, "y": y, "test": test, "actual": y[:6], "alpha": 0.01, "paired": True}
+
+
+def _may_be_constant(case: Case, scaling: str, recipe: Recipe) -> bool:
+    X, test = (_scaled(case[part], case["X"], scaling) for part in ("X", "test"))
+    path = descents.simulate(X, case["y"], case["alpha"], recipe)
+    labels = (recipe.sign * path[1:] @ test.T - recipe.threshold).round(12) > 0
+    return bool((labels == labels[..., :1]).all(axis=2).any())
 
 
 def _scaled(rows: Floats, training: Floats, scaling: str) -> Floats:

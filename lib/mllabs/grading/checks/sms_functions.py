@@ -261,14 +261,10 @@ class Predict(Training):
         return recipe.scores(case["test"] * 1.0, *self.estimated(case, way))
 
     def accepts(self, case: Case, way: Way, given: Any, **changes: Any) -> bool:
-        labels, best = (
-            np.ravel(np.array(given, object)),
-            best_classes(self._scores(case, way, **changes)),
-        )
+        labels, scores = np.ravel(np.array(given, object)), self._scores(case, way, **changes)
+        best = best_classes(scores)
         if "unseen" in case:  # it may be ignored, or smoothed as a word that no message has
-            best |= best_classes(
-                self._scores(case, way, **changes) - np.log(self._totals(case, way))
-            )
+            best |= best_classes(scores - np.log(self._totals(case, way)))
         named = np.array([[str(a) in names for names in (HAM, SPAM)] for a in labels])
         return len(labels) == len(best) and bool((named & best).any(axis=1).all())
 

@@ -58,7 +58,8 @@ class Workspace:
 
     def choose(self, files: list[Path], what: str, rank: Callable[[Path], Any] = bool) -> Path:
         """Of the files that have it, the best by `rank`, then the latest, then the nearest."""
-        best = [file for file in files if rank(file) == min(map(rank, files))]
+        least = min(map(rank, files))
+        best = [file for file in files if rank(file) == least]
         chosen = max(best, key=lambda file: self.stamps.get(file, ()))
         if len(files) > 1:
             later = all(
