@@ -13,6 +13,7 @@ from mllabs.support import limits
 from mllabs.support.errors import FileError, quoted
 from mllabs.support.running import mark_as_read
 
+Name = PurePosixPath  # of a file within a key or a submission
 SUFFIXES = ".labels", ".json"
 SKIPPED = "input", "__MACOSX"
 DEEPEST = 5

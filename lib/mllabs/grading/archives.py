@@ -8,15 +8,14 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from io import BytesIO
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import IO, NamedTuple
 
-from mllabs.grading.answers import SKIPPED, SUFFIXES
+from mllabs.grading.answers import SKIPPED, SUFFIXES, Name
 from mllabs.support import limits
 from mllabs.support.errors import quoted
 from mllabs.support.running import mark_as_read
 
-Name = PurePosixPath
 Stamp = tuple[int, ...]  # the site's number for the upload, or 0, and then any archives' dates
 # What zipfile raises for a damaged, encrypted or unknown archive.
 DAMAGE = zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mllabs.grading.answers import answer_files, parse_answer, read_content, same_file_names
+from mllabs.grading.answers import Name, answer_files, parse_answer, read_content, same_file_names
 from mllabs.grading.diagnosis import Diagnoser
-from mllabs.grading.parts import LAB_FOLDERS, CheckPart, FilePart, Name, Part
+from mllabs.grading.parts import LAB_FOLDERS, CheckPart, FilePart, Part
 from mllabs.labs.driver import lab_name
 from mllabs.parsers.text import read_text
 from mllabs.support.errors import UsageError, quoted

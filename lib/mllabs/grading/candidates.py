@@ -9,7 +9,6 @@ from typing import Any, Protocol
 from mllabs.grading.json_files import first_difference
 from mllabs.grading.mistakes import quietly
 from mllabs.reports.files import json_text
-from mllabs.support.arrays import Floats
 
 RIGHT = ""  # the name of the handout's own recipe
 FIRST_ROWS = 8
@@ -35,17 +34,13 @@ class JsonCandidate:
         if self._answer is None:
             return False
         if isinstance(answer, dict) and "mu" in self._answer:  # the centres rule most out quickly
-            centers = ({"mu": each.get("mu")} for each in (self._answer, answer))
-            if first_difference(next(centers), next(centers), tolerance):
+            if first_difference({"mu": self._answer["mu"]}, {"mu": answer.get("mu")}, tolerance):
                 return False
         return not first_difference(self._answer, answer, tolerance)
 
 
 class NumbersCandidate(JsonCandidate):
     """A list of numbers. `compute` gives, for each place, all that may stand there."""
-
-    def __init__(self, name: str, compute: Callable[[], list[Floats]]) -> None:
-        super().__init__(name, compute)
 
     def reproduces(self, answer: Any, tolerance: float) -> bool:
         if not (self._answer and isinstance(answer, list) and len(answer) == len(self._answer)):

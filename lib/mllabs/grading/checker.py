@@ -61,8 +61,9 @@ def check_program(request: Request) -> Report:
     # The name is hidden, so that it is never copied along with a program beside it.
     scratch = tempfile.TemporaryDirectory(prefix=".mllabs-", ignore_cleanup_errors=True)
     with scratch, np.errstate(all="ignore"):
-        workspace = Workspace(request.path, Path(scratch.name), request.python, request.user)
-        workspace.stamps, checker = dict(request.stamps), Checker(request)
+        place = Path(scratch.name)
+        workspace = Workspace(request.path, place, request.python, request.user, request.stamps)
+        checker = Checker(request)
         if request.lab in SCRIPT_LABS:
             (kind,) = import_module(f"mllabs.grading.checks.{request.lab.lower()}").CHECKS
             script = kind(Script(workspace, request.lab, request.command), checker.settled)

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from mllabs.grading.archives import DAMAGE, Entry, Name, is_clutter, latest_versions
+from mllabs.grading.answers import Name
+from mllabs.grading.archives import DAMAGE, Entry, is_clutter, latest_versions
 from mllabs.support import limits
 from mllabs.support.errors import UsageError, quoted
 

@@ -10,11 +10,11 @@ from pathlib import Path
 from textwrap import indent
 from typing import Any, NamedTuple
 
-from mllabs.grading.answers import same_file_names
+from mllabs.grading.answers import Name, same_file_names
 from mllabs.grading.archives import Stamp
 from mllabs.grading.assignment import Assignment
 from mllabs.grading.exports import Student
-from mllabs.grading.parts import CheckPart, FilePart, Mark, Name, Part, failed
+from mllabs.grading.parts import CheckPart, FilePart, Mark, Part, failed
 from mllabs.grading.submissions import Work, unpacked
 from mllabs.grading.verdicts import Verdict
 from mllabs.kernels.parallel import thread_count

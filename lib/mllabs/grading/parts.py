@@ -2,17 +2,16 @@
 
 import hashlib
 from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from mllabs.grading.answers import parse_answer, read_content
+from mllabs.grading.answers import Name, parse_answer, read_content
 from mllabs.grading.diagnosis import Diagnoser
 from mllabs.grading.json_files import compare_json
 from mllabs.grading.label_files import LabelFile, compare_labels
 from mllabs.grading.verdicts import Comparison, Verdict
 from mllabs.support.errors import FileError, UsageError, printable, quoted
 
-Name = PurePosixPath  # of a file within a key or a submission
 LAB_FOLDERS = {"outputNB", "outputLR"}
 ALLOWED = "matches, but for choices that the handout leaves open, such as ties"
 UNEXPLAINED = "None of the usual mistakes reproduces this file."

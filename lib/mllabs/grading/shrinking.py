@@ -27,12 +27,12 @@ class Shrinker:
         self._shrink()
         # Cutting can stall where a fresh small case would fail.
         for _ in range(FRESH_STARTS):
-            if self.check.size(stalled := self.best.case) <= SMALL or self._is_late():
+            if self.check.size(self.best.case) <= SMALL or self._is_late():
                 break
             before = self.best
             if self._adopts(next(self.check.cases(rng))):
                 self._shrink()
-            if self.check.size(self.best.case) > self.check.size(stalled):
+            if self.check.size(self.best.case) > self.check.size(before.case):
                 self.best = before
         return self.best
 

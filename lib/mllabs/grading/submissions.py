@@ -8,7 +8,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mllabs.grading.answers import SUFFIXES, answer_files, same_file_names
+from mllabs.grading.answers import SUFFIXES, Name, answer_files, same_file_names
 from mllabs.grading.archives import (
     DAMAGE,
     Stamp,
@@ -20,7 +20,7 @@ from mllabs.grading.archives import (
 )
 from mllabs.grading.assignment import Assignment
 from mllabs.grading.exports import Student, is_export, students_of
-from mllabs.grading.parts import LAB_FOLDERS, FilePart, Mark, Name, failed
+from mllabs.grading.parts import LAB_FOLDERS, FilePart, Mark, failed
 from mllabs.support.errors import UsageError, note, quoted
 from mllabs.support.progress import progress
 from mllabs.support.running import mark_as_read

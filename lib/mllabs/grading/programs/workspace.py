@@ -7,7 +7,7 @@ import site
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
@@ -23,11 +23,18 @@ SHOWN_BYTES = 8000
 
 
 class Workspace:
-    def __init__(self, path: Path, scratch: Path, python: str, user: str | None) -> None:
+    def __init__(
+        self,
+        path: Path,
+        scratch: Path,
+        python: str,
+        user: str | None,
+        stamps: Mapping[Path, tuple[int, ...]],
+    ) -> None:
         self.original = Path(os.path.abspath(path if path.is_dir() else path.parent))
         self.chosen = None if path.is_dir() else Path(path.name)
         self.python, self.account = python, account(user) if user else None
-        self.stamps: dict[Path, tuple[int, ...]] = {}  # greater for a later file, if that is known
+        self.stamps = stamps  # greater for a later file, if that is known
         self.notes: list[str] = []
         self.scratch = scratch.resolve()
         self.log, self.home = self.scratch / "output.txt", self.scratch / "home"
