@@ -19,7 +19,7 @@ pytestmark = pytest.mark.usefixtures("samples")
 def diagnose(mllabs):
     """`slips` maps each of the student's switches to words of the cause that it should get."""
 
-    def check(call, file, student, slips):
+    def check(call, file, student, slips, allowed=()):
         def hand_in(folder, slip):
             answer = student(slip)
             text = json.dumps(answer) if file.endswith("json") else "\n".join(map(str, answer))
@@ -36,6 +36,9 @@ def diagnose(mllabs):
         }
         assert not missed
         assert np.median(list(map(len, found))) <= 2  # causes are not handed out freely
+        for slip in allowed:
+            assert student(slip) != student(None)
+            mllabs("grade", "key", hand_in("free", slip), "--lab", call).ok()
 
     return check
 
@@ -85,6 +88,7 @@ def test_naive_bayes(diagnose):
         "t.labels",
         lambda slip: students.naive_bayes(training, test, values, 4, slip),
         slips,
+        allowed=["last tie"],
     )
 
 
@@ -200,6 +204,7 @@ def test_neighbors(diagnose):
         "t.labels",
         lambda slip: students.neighbor(X[:200], y[:200], X[200:], slip),
         slips,
+        allowed=["last tie"],
     )
 
 

@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from helpers import ROOT, load_json, write
-from mllabs.grading import reruns
 from mllabs.grading.json_files import first_difference
+from mllabs.grading.mistakes import nb
 from mllabs.support import limits
 
 KEY = "0\n1\n1\n0\n1\n"
@@ -229,8 +229,8 @@ def test_a_key_that_the_lab_does_not_reproduce_is_told(mllabs, samples):
 
 def test_500_submissions_compute_each_variant_once(mllabs, samples, monkeypatch):
     right, calls = (ROOT / "outputNB" / "zoo.labels").read_text().split(), []
-    real = reruns.best_classes
-    monkeypatch.setattr(reruns, "best_classes", lambda scores: calls.append(1) or real(scores))
+    real = nb.Recipe.terms
+    monkeypatch.setattr(nb.Recipe, "terms", lambda *given: calls.append(1) or real(*given))
     for n in range(500):
         write(
             f"class/{n}/zoo.labels", "\n".join([*right[: n % 35], str(7 + n), *right[n % 35 + 1 :]])
@@ -242,7 +242,7 @@ def test_500_submissions_compute_each_variant_once(mllabs, samples, monkeypatch)
             "grade", ROOT / "outputNB" / "zoo.labels", *students, "--lab", "NB zoo", "--json"
         )
         counts.append(len(calls))
-    assert 10 < counts[0] <= counts[1] < 40
+    assert counts[0] == counts[1] > 10
     assert [
         "None of the usual" in s["files"][0]["message"] for s in outcome.json["submissions"]
     ] == [True] * 500
