@@ -34,7 +34,8 @@ class JsonCandidate:
         if self._answer is None:
             return False
         if isinstance(answer, dict) and "mu" in self._answer:  # the centres rule most out quickly
-            if first_difference({"mu": self._answer["mu"]}, {"mu": answer.get("mu")}, tolerance):
+            own, given = {"mu": self._answer["mu"]}, {"mu": answer.get("mu")}
+            if first_difference(own, given, tolerance):
                 return False
         return not first_difference(self._answer, answer, tolerance)
 
