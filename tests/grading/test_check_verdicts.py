@@ -6,6 +6,7 @@ import pytest
 
 from collection import programs
 from helpers import ROOT, write
+from mllabs.grading import shrinking
 
 PROGRAMS = list(programs())
 CAUSES = {
@@ -32,9 +33,26 @@ CAUSES = {
 UNCATALOGUED = "NB-columns_pooled", "knn-second_nearest", "gmm-no_transpose", "news-no_transpose"
 
 
+@pytest.fixture(autouse=True)
+def no_hurry(monkeypatch):
+    """How small a counterexample gets must not depend on how busy the machine is."""
+    monkeypatch.setattr(shrinking, "SECONDS", 300)
+
+
+def seeded(folder):
+    """The logistic scripts shuffle without a seed, as students' do, but a test must repeat."""
+    if (script := folder / "run_LR.py").exists():
+        seeds = "import random; random.seed(0)\n"
+        if any("numpy" in file.read_text() for file in folder.glob("*.py")):
+            seeds += "import numpy; numpy.random.seed(0)\n"
+        script.write_text(seeds + script.read_text().replace("default_rng()", "default_rng(0)"))
+    return folder
+
+
 def check(mllabs, program, *options):
     named = ["--function", program.function] if program.function else []
-    outcome = mllabs("check", program.lab, program.hand_in("work"), "--json", *named, *options)
+    folder = seeded(program.hand_in("work"))
+    outcome = mllabs("check", program.lab, folder, "--json", *named, *options)
     assert outcome.status == (not outcome.json["passed"])
     return [each for each in outcome.json["checks"] if not each["passed"]]
 

@@ -59,20 +59,21 @@ class Shrinker:
                 start < (length := self.best.case[name].shape[place]) > span and not self._is_late()
             ):
                 cut, case = slice(start, min(start + span, length)), self.best.case
-                if not self._adopts(
-                    case | {n: np.delete(case[n], cut, a) for n, a in axis.items()}
-                ):
+                smaller = case | {n: np.delete(case[n], cut, a) for n, a in axis.items()}
+                # A program that shuffles may fail once by luck, and no later cut would fail again.
+                if not self._adopts(smaller, runs=2):
                     start += span
 
-    def _adopts(self, candidate: Case) -> bool:
+    def _adopts(self, candidate: Case, runs: int = 1) -> bool:
         case = None
         with quietly():
             case = None if self._is_late() else self.check.tidied(candidate)
         if case is None or not self.check.applies(case, self.way):
             return False
-        trial = attempt(self.check, case, self.way)
-        if _manner(trial) != _manner(self.best) or trial.fits(self.check, self.way):
-            return False
+        for _ in range(runs):
+            trial = attempt(self.check, case, self.way)
+            if _manner(trial) != _manner(self.best) or trial.fits(self.check, self.way):
+                return False
         self.best = trial
         return True
 
