@@ -42,7 +42,7 @@ def run(options: Namespace) -> None:
     kept = training.without(list(ignored)).columns
     label = loading.find_column(training, options.label) if options.label else default_label(kept)
     others, alone = [c for c in kept if not (c is label or c.is_index)], len(kept) <= 2
-    features = [c for c in others if c.is_typed or not reason_to_leave_out(c, len(training), alone)]
+    features = [c for c in others if c.typed or not reason_to_leave_out(c, len(training), alone)]
     table = _matched(training, features, label, options) if options.like else training
     if suffix == ".arff":  # Weka and the labs take the last attribute as the class
         kept.sort(key=lambda column: column is label)
@@ -84,7 +84,7 @@ def _matched(training: Table, features: list[Column], label: Column, options: Na
 
 def _classes(column: Column, like: Column) -> list[Column]:
     """The label as a nominal attribute, which alone Weka classifies by, if it holds classes."""
-    if like.kind == "date" or (like.is_typed and like.kind != "categorical"):
+    if like.kind == "date" or (like.typed and like.kind != "categorical"):
         return []
     try:
         classes = read_classes(like).values

@@ -75,7 +75,7 @@ def _counted(kind: str, coded: Coded) -> dict[str, Any]:
 def _matrix(options: Namespace) -> tuple[int, list[dict[str, Any]], Coded | None]:
     """The columns of a matrix have no names, so it is described as a whole."""
     X: Matrix
-    X, labels, _ = loading.open_matlab(options).training()
+    X, labels, *_ = loading.open_matlab(options).training()
     cells = X.data if is_sparse(X) else X.ravel("K")
     kind = f"sparse, {len(cells)} cells stored" if is_sparse(X) else f"numeric, {X.dtype}"
     data = {"name": f"data ({X.shape[1]} columns)", "role": "feature"}

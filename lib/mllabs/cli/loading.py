@@ -8,12 +8,11 @@ from mllabs.parsers.formats import read_table
 from mllabs.parsers.matlab import reader as matlab
 from mllabs.support.errors import UsageError, note, quoted
 from mllabs.tables import examples
-from mllabs.tables.column import Column, Kind
+from mllabs.tables.column import TYPES, Column
 from mllabs.tables.examples import Examples, Source
 from mllabs.tables.identifiers import reason_to_leave_out
 from mllabs.tables.table import Table, numbered_name
 
-KINDS: tuple[Kind, ...] = "numeric", "categorical", "text"
 Roles = tuple[Table, Column | None, dict[Column, str]]  # the label, and why others are left out
 LABEL_NAMES = "label", "class", "target"
 
@@ -30,14 +29,14 @@ def add_file_and_columns(parser: Parser, metavar: str = "FILE") -> None:
     add_file(parser, metavar)
     parser.add_option("--label", "COLUMN", "the label, by name or number from 1 (default: last)")
     parser.add_option("--ignore", "COLUMN", "leave a column out", default=[])
-    typing = f"use a column, as one of: {', '.join(KINDS)}"
+    typing = f"use a column, as one of: {', '.join(TYPES)}"
     parser.add_option("--type", "COLUMN=TYPE", typing, _column_and_kind, [])
 
 
 def _column_and_kind(text: str) -> tuple[str, str]:
     name, _, kind = text.rpartition("=")
-    if not name or kind not in KINDS:
-        raise ArgumentTypeError(f"{quoted(text)} is not COLUMN= and one of {', '.join(KINDS)}")
+    if not name or kind not in TYPES:
+        raise ArgumentTypeError(f"{quoted(text)} is not COLUMN= and one of {', '.join(TYPES)}")
     return name, kind
 
 
@@ -61,7 +60,7 @@ def typed_table(path: Path, options: Namespace) -> tuple[Table, dict[Column, str
     table = read_table(path, options.encoding, options.header)
     for name, kind in options.type:
         column = find_column(table, name)
-        column.stated_kind, column.is_typed = kind, True
+        column.stated_kind, column.typed = TYPES[kind], kind
     ignored = {find_column(table, name): "ignored" for name in options.ignore}
     if len(ignored) == len(table.columns):
         raise UsageError("every column is ignored")
@@ -78,7 +77,7 @@ def column_roles(options: Namespace, labelled: bool = True) -> Roles:
     table = examples.without_index(table)
     others = [column for column in table.columns if column not in left_out and column is not label]
     alone = len(others) + bool(label) <= 2
-    reasons = {c: reason_to_leave_out(c, table.length, alone) for c in others if not c.is_typed}
+    reasons = {c: reason_to_leave_out(c, table.length, alone) for c in others if not c.typed}
     if label is None and others:
         # Identifiers do not count when a message file is recognised, but the last column does.
         candidates = [c for c in others if not reasons.get(c) or c is others[-1]]
@@ -125,4 +124,4 @@ def held_out_set(path: Path, options: Namespace, like: Examples, source: Source 
         return file.held_out(classes, width, matlab_test_variables(file)).labelled(path)
     source = source or numbered_source(width)
     table = read_table(path, options.encoding, options.header, source.names)
-    return examples.held_out_examples(table, source, classes, path).labelled(path)
+    return examples.held_out_examples(table, source, like, path).labelled(path)

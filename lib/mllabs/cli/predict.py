@@ -12,10 +12,9 @@ from mllabs.models.softmax import softmax
 from mllabs.parsers.formats import read_table
 from mllabs.parsers.matlab.reader import MatFile
 from mllabs.parsers.messages import read_new_messages
-from mllabs.reports.files import one_line
 from mllabs.support.errors import printable
 from mllabs.tables.examples import Features, Source, match_columns
-from mllabs.tables.spelling import match_key
+from mllabs.tables.matching import match_key
 
 
 def add_arguments(parser: Parser) -> None:
@@ -30,7 +29,7 @@ def run(options: Namespace) -> None:
     model, X = saved.model, _features(options, saved)
     if not X.shape[0]:
         return
-    scores, classes = model.scores(X), [one_line(str(name)) for name in model.classes_.tolist()]
+    scores, classes = model.scores(X), [printable(str(name)) for name in model.classes_.tolist()]
     columns = [[classes[code] for code in model.best(scores).tolist()]]
     if options.proba:
         probabilities = softmax(scores)

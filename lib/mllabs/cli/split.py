@@ -35,7 +35,7 @@ def run(options: Namespace) -> None:
     if loading.is_matlab(options.file):
         raise UsageError("split reads tables; a lab's .mat file holds both parts")
     table, label, left_out = loading.column_roles(options)
-    (features, labels, _), source = training_examples(table, label, list(left_out))
+    (features, labels, *_), source = training_examples(table, label, list(left_out))
     if len(labels.codes) < 2:
         raise FileError(options.file, "there are too few rows to split")
     # Only ARFF can declare a type. Both files get the whole table's values, so they agree.

@@ -15,7 +15,7 @@ import numpy as np
 
 from mllabs.estimators import ESTIMATORS, estimator_class
 from mllabs.estimators.classifier import Classifier
-from mllabs.estimators.version1 import migrated
+from mllabs.estimators.migrations import migrated
 from mllabs.features.schema import Field, MatrixSchema, TableSchema
 from mllabs.parsers.text import PathLike, read_bytes
 from mllabs.support import limits
@@ -24,7 +24,7 @@ from mllabs.support.errors import FileError, Note, UsageError
 from mllabs.support.writing import write_files
 from mllabs.tables.examples import Source
 
-FORMAT, FORMAT_VERSION = "mllabs-model", 2
+FORMAT, FORMAT_VERSION = "mllabs-model", 3
 
 
 class SavedModel(NamedTuple):
@@ -93,7 +93,7 @@ def read_model(path: Path) -> SavedModel:
             raise ValueError("it has another format")
         if (version := head["version"]) <= FORMAT_VERSION:
             parts = json.loads(text, object_hook=lambda value: _unpacked(value, archive))
-            return _checked(_built(migrated(parts) if version == 1 else parts))
+            return _checked(_built(migrated(parts, version)))
     except Exception as error:  # whatever a damaged file trips over, the answer is the same
         raise FileError(path, f"damaged, or not an mllabs model ({error})") from None
     newer = f"newer than the {FORMAT_VERSION} that this mllabs reads"

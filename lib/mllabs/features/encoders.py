@@ -41,7 +41,7 @@ class Encoder:
         if self.flags and isinstance(X, Table):
             kinds = (field.kind for field in self.schema.fields)
             numeric = [c for c, kind in zip(X.columns, kinds, strict=True) if kind == "numeric"]
-            self.flags = [j for j in self.flags if not numeric[j].is_typed]
+            self.flags = [j for j in self.flags if not numeric[j].typed]
         parts = self._flagged(parts)
         self._fit(parts, weights)
         return self._encode(parts)

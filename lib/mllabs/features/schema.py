@@ -15,9 +15,10 @@ from mllabs.support import arrays, limits
 from mllabs.support.arrays import Array, Ints, Matrix, csr, is_sparse, row_range, side_by_side
 from mllabs.support.errors import DataError, FileError, note, quoted
 from mllabs.support.running import worded
+from mllabs.tables.categories import note_matches
 from mllabs.tables.cells import Coded
 from mllabs.tables.column import Column, is_prose
-from mllabs.tables.spelling import positions_among
+from mllabs.tables.matching import positions_among
 from mllabs.tables.table import Table, numbered_name
 
 
@@ -42,6 +43,7 @@ class Field:
     values: list[str]  # the categories, or the vocabulary
     open_ended: bool = False  # most training rows had a category of their own, as with names
     tokenizer: str = "shapes"  # which of TOKENIZERS cuts a text into words
+    rule: str | None = None  # the training column's, by which a new file's cells are read
 
 
 @dataclass
@@ -57,7 +59,7 @@ class TableSchema:
             kind = "categorical" if j in forced else _training_kind(table, column)
             values = _training_values(table, column, kind)
             open_ended = kind == "categorical" and len(values) > max(len(table) / 2, 8)
-            fields.append(Field(column.name, kind, values, open_ended))
+            fields.append(Field(column.name, kind, values, open_ended, rule=column.rule))
         return cls(fields, table.named, table.bare)
 
     @property
@@ -70,7 +72,9 @@ class TableSchema:
         coded = [(field, column) for field, column in pairs if field.kind == "categorical"]
         codes = np.empty((len(coded), len(table)), np.int32)
         for row, (field, column) in zip(codes, coded, strict=True):
-            row[:] = table.categories(column).among(field.values).codes
+            row[:] = (found := table.categories(column)).among(field.values).codes
+            if table.rows is None and found.values != field.values:
+                note_matches(found.values, field.values, column.origin.path, field.name)
         bags = [_word_counts(table, c, field) for field, c in pairs if field.kind == "text"]
         sizes = [len(field.values) for field, _ in coded]
         words = side_by_side(bags) if bags else None
@@ -106,12 +110,13 @@ class TableSchema:
         return self.named and isinstance(X, Table) and X.named
 
     def _columns(self, table: Table) -> list[Column]:
-        if not self.matches_by_name(table):
-            return table.columns
-        found = table.find([field.name for field in self.fields])
+        names = [field.name for field in self.fields]
+        found: Sequence[Column | None] = (
+            table.find(names) if self.matches_by_name(table) else table.columns
+        )
         if None in found:
-            raise DataError(f"there is no column {quoted(self.fields[found.index(None)].name)}")
-        return [column for column in found if column]
+            raise DataError(f"there is no column {quoted(names[found.index(None)])}")
+        return [c.like(field.rule) for c, field in zip(found, self.fields, strict=True) if c]
 
 
 @dataclass

@@ -9,7 +9,7 @@ import numpy as np
 from mllabs.grading.verdicts import MATCHES, Comparison
 from mllabs.reports.console import confusion_table
 from mllabs.support.errors import printable, quoted
-from mllabs.tables.spelling import PLAIN_NUMBER, match_key
+from mllabs.tables.spelling import PLAIN_NUMBER
 
 SHOWN_ROWS = 5
 SHOWN_LABELS = 20
@@ -41,9 +41,8 @@ def label_values(lines: list[str]) -> list[str]:
     values = {line: line.strip() for line in set(lines)}
     for line, text in values.items():
         if PLAIN_NUMBER.fullmatch(text):  # numpy.savetxt writes 1 as 1.000000000000000000e+00
-            is_float = any(mark in text for mark in ".eE")
-            spelled = repr(float(text) + 0.0) if is_float else match_key(text)
-            values[line] = spelled.removesuffix(".0")
+            is_exact = len(text) >= 16 and not any(mark in text for mark in ".eE")  # as ids are
+            values[line] = text if is_exact else repr(float(text) + 0.0).removesuffix(".0")
     return [values[line] for line in lines]
 
 

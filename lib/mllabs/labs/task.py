@@ -16,7 +16,7 @@ from mllabs.reports.files import labels_bytes
 from mllabs.support.arrays import Ints
 from mllabs.support.errors import note, quoted
 from mllabs.tables.examples import Examples, held_out_examples, training_examples
-from mllabs.tables.spelling import match_key
+from mllabs.tables.matching import match_key
 
 Model = TypeVar("Model", bound=Classifier)
 
@@ -56,15 +56,15 @@ def table_task(name: str, folder: Path, *suffixes: str) -> Task:
         if column.kind == "date":
             note(f"left out the column {quoted(column.name)}, since it holds dates")
     table = read_table(test_path, known_names=source.names)
-    test = held_out_examples(table, source, training.labels.values, test_path, needs_labels=False)
+    test = held_out_examples(table, source, training, test_path, needs_labels=False)
     return Task(name, _zero_and_one(training), _zero_and_one(test))
 
 
 def _zero_and_one(examples: Examples) -> Examples:
     keys = [match_key(value) for value in examples.labels.values]
-    if sorted(keys[:2]) != ["-1.0", "1.0"] or not set(keys[2:]) <= {"0.0"}:
+    if sorted(keys[:2]) != ["-1", "1"] or not set(keys[2:]) <= {"0"}:
         return examples
-    labels = examples.labels.renamed(lambda value: "1" if match_key(value) == "1.0" else "0")
+    labels = examples.labels.renamed(lambda value: "1" if match_key(value) == "1" else "0")
     return examples._replace(labels=labels)
 
 

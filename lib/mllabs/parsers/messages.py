@@ -17,11 +17,11 @@ from mllabs.support.errors import FileError, Note, quoted
 from mllabs.tables.cells import Cells
 from mllabs.tables.column import Column, Origin
 from mllabs.tables.examples import Source, training_examples, without_index
-from mllabs.tables.spelling import match_key, name_key
+from mllabs.tables.matching import match_key, name_key
 from mllabs.tables.table import Table
 
 _USUAL_NAMES = "label", "class", "category", "id", "text", "message", "sms", "v1", "v2"
-_POSITIVE = "spam", "1.0", "yes"
+_POSITIVE = "spam", "1", "yes"
 
 
 class Messages(NamedTuple):

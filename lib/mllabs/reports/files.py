@@ -7,15 +7,12 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+from mllabs.support.errors import printable
 from mllabs.support.writing import write_files
 
 
 def labels_bytes(labels: Iterable[object]) -> bytes:
-    return "".join(f"{one_line(str(label))}\n" for label in labels).encode()
-
-
-def one_line(text: str) -> str:
-    return text.replace("\n", "\\n").replace("\r", "\\r")
+    return "".join(f"{printable(str(label))}\n" for label in labels).encode()
 
 
 def savePredictions(predictions: Any, path: Any) -> None:

@@ -1,8 +1,12 @@
 """The ways a run can fail, and notes about what it assumed."""
 
 import math
+import re
 import warnings
 from numbers import Integral, Real
+
+# Also line separators, the marks that turn the direction of text, and undecodable bytes.
+_CONTROLS = r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 class UsageError(ValueError):
@@ -41,9 +45,7 @@ def quoted(text: object, longest: int = 40) -> str:
 
 def printable(text: str) -> str:
     """The text on one line, with nothing that a terminal would act on."""
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+    return text if text.isprintable() else re.sub(_CONTROLS, lambda c: ascii(c[0])[1:-1], text)
 
 
 def check_number(name: str, value: object, positive: bool = False) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mllabs.support.arrays import Array, Floats, Ints
-from mllabs.tables.spelling import positions_among
+from mllabs.tables.matching import positions_among
 
 
 class Coded(NamedTuple):

@@ -12,14 +12,21 @@ import numpy as np
 
 from mllabs.support import limits
 from mllabs.support.arrays import Floats
-from mllabs.support.errors import FileError, note, quoted
+from mllabs.support.errors import FileError, quoted
 from mllabs.support.running import worded
 from mllabs.tables import spelling
+from mllabs.tables.categories import merged
 from mllabs.tables.cells import Cells, Coded
 
 Kind = Literal["numeric", "categorical", "text", "date"]
 Stated = Kind | Literal["string"] | None
 Values = list[str] | None
+TYPES: dict[str, Kind] = {
+    "numeric": "numeric",
+    "categorical": "categorical",
+    "caseless": "categorical",
+    "text": "text",
+}
 
 
 class Origin(NamedTuple):
@@ -29,6 +36,7 @@ class Origin(NamedTuple):
     line_of: Callable[[int], int] | None = None
     tidy: Callable[[str], str | None] | None = None  # a cell's value, or None if it is missing
     decimal_mark: str | None = None  # as far as the file shows it
+    rule: str | None = None  # see Column.rule
 
     def error(self, row: int, cause: str) -> FileError:
         if self.line_of is None:
@@ -44,7 +52,7 @@ class Column:
         self.name, self.cells, self.origin = name, cells, origin
         self.stated_kind, self.declared = kind, declared
         self.date_format: str | None = None  # as an ARFF header declares it
-        self.is_typed = False  # the user has said what kind it is
+        self.typed: str | None = None  # the one of TYPES that the user gave it
         self.is_index = False  # the unnamed first column that pandas and R write
         self.is_blank = False  # it has neither a name nor a value
 
@@ -79,20 +87,18 @@ class Column:
         """The declared values in their order, or else those present, with spellings merged."""
         if self.declared is not None:
             return self.written
-        values, keys = self.written.values, [spelling.match_key(v) for v in self.written.values]
-        commonest: dict[str, str] = {}
-        counts = self.written.counts().tolist()
-        # Of equally common spellings, lower case wins, whichever row comes first.
-        for code in sorted(range(len(values)), key=lambda c: (-counts[c], values[c].swapcase())):
-            commonest.setdefault(keys[code], values[code])
-        merged = [(v, commonest[key]) for v, key in zip(values, keys, strict=True)]
-        if respelled := [(old, new) for old, new in merged if old != new]:
-            (old, new), place = respelled[0], f"{self.origin.path}, column {quoted(self.name)}"
-            others = f", and {len(respelled) - 1} more likewise" if len(respelled) > 1 else ""
-            note(f"{place}: {quoted(old)} is read as {quoted(new)}{others}")
-        ordered = spelling.natural_order(list(commonest.values()))
-        position = {value: code for code, value in enumerate(ordered)}
-        return self.written.recoded(ordered, [position[new] for _, new in merged])
+        return merged(self.written, self.rule, self.origin.path, self.name)
+
+    @property
+    def rule(self) -> str | None:
+        """What decides how its cells are spelled, where that is not left to the cells."""
+        return self.typed or self.origin.rule or ("categorical" if self.declared else None)
+
+    def like(self, rule: str | None) -> "Column":
+        """This column of a new file, spelled by the rule of its training column."""
+        if rule is None or rule == self.rule or self.declared:
+            return self
+        return Column(self.name, self.cells, self.origin._replace(rule=rule), self.stated_kind)
 
     @cached_property
     def numbers(self) -> Floats:

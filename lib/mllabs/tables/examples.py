@@ -20,10 +20,11 @@ class Examples(NamedTuple):
     X: Features
     labels: Coded
     declared: bool = False  # the file lists its classes, even those that no row has
+    label_rule: str | None = None  # by which its labels are spelled
 
     def take(self, rows: Ints) -> "Examples":
         labels = self.labels._replace(codes=self.labels.codes.take(rows))
-        return Examples(self.X[rows], labels, self.declared)
+        return self._replace(X=self.X[rows], labels=labels)
 
     def labelled(self, path: object) -> "Examples":
         """Without the rows that have no label."""
@@ -69,8 +70,8 @@ def training_examples(
     if not features.columns:
         cause = "there is no feature column beside the label"
         raise FileError(path, cause + " (columns are separated by , ; | or a tab)")
-    examples = Examples(features, read_classes(label), label.declared is not None).labelled(path)
-    return examples, Source(table.names, table.named, features.names, label.name)
+    examples = Examples(features, read_classes(label), label.declared is not None, label.rule)
+    return examples.labelled(path), Source(table.names, table.named, features.names, label.name)
 
 
 def match_columns(table: Table, source: Source, path: Path) -> tuple[Table, Column | None]:
@@ -106,12 +107,12 @@ def unlabelled(X: Features, classes: list[str]) -> Examples:
 
 
 def held_out_examples(
-    table: Table, source: Source, classes: list[str], path: Path, needs_labels: bool = True
+    table: Table, source: Source, training: Examples, path: Path, needs_labels: bool = True
 ) -> Examples:
     """A test file's rows, all of them: one without a label has the code -1."""
-    features, label = match_columns(table, source, path)
+    (features, label), classes = match_columns(table, source, path), training.labels.values
     if not needs_labels and table.length and (label is None or (label.written.codes < 0).all()):
         return unlabelled(features, classes)
     if label is None:
         raise FileError(path, f"there is no label column {quoted(source.label)}")
-    return Examples(features, held_out_labels(label, classes))
+    return Examples(features, held_out_labels(label.like(training.label_rule), classes))

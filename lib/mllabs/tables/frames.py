@@ -12,7 +12,7 @@ from mllabs.tables.column import Column, Origin
 from mllabs.tables.spelling import tidy
 from mllabs.tables.table import Table, numbered_name
 
-_ORIGIN = Origin("the data", tidy=tidy)
+_ORIGIN = Origin("the data", tidy=tidy, rule="categorical")
 
 
 def table_of_frame(frame: Any) -> Table:

@@ -10,8 +10,10 @@ from mllabs.support.arrays import Array
 from mllabs.support.errors import FileError, note, quoted
 from mllabs.support.running import worded
 from mllabs.tables import spelling
+from mllabs.tables.categories import note_matches
 from mllabs.tables.cells import Coded
 from mllabs.tables.column import Column
+from mllabs.tables.matching import match_key, positions_among
 
 
 def read_classes(column: Column, for_training: bool = True) -> Coded:
@@ -31,7 +33,7 @@ def read_classes(column: Column, for_training: bool = True) -> Coded:
     if len(labels.values) > limits.CLASSES:
         cause = f"has {len(labels.values):,} classes, above the limit of {limits.CLASSES:,}"
         raise _not_a_label(column, cause)
-    if len(set(map(spelling.match_key, labels.values))) < len(labels.values):
+    if column.declared and len(set(map(match_key, labels.values))) < len(labels.values):
         note(f"{column.origin.path}: the header declares classes that differ only in spelling")
     return labels
 
@@ -76,7 +78,8 @@ def held_out_labels(column: Column, classes: list[str]) -> Coded:
     """Test labels over the training classes, followed by any that only the test rows have."""
     labels = read_classes(column, for_training=False)
     classes = list(classes)
-    new_codes, counts = spelling.positions_among(labels.values, classes), labels.counts().tolist()
+    new_codes, counts = positions_among(labels.values, classes), labels.counts().tolist()
+    note_matches(labels.values, classes, column.origin.path, column.name)
     for place, value in enumerate(labels.values):
         if new_codes[place] < 0 and counts[place]:
             note(f"the class {quoted(value)} is not in the training rows, so it is never predicted")

@@ -1,15 +1,12 @@
 """What a cell's spelling means: a number, a date, a missing value or a word."""
 
-import math
 import re
-import unicodedata
 from functools import cache
 
 MISSING = ("", "?")
 MISSING_NUMBER = ("na", "n/a", "nan", "#n/a")  # in any letter case; in a text column, categories
 
 PLAIN_NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
-_BARE_NUMBER = frozenset("0123456789+-.e()")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _DATE = (
     r"(?i)(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
@@ -70,34 +67,6 @@ def is_date(text: str) -> bool:
     return any(map(str.isdigit, text[:16])) and re.fullmatch(_DATE, text) is not None
 
 
-def match_key(text: str) -> str:
-    """Equal for two spellings of one name or category.
-
-    >>> match_key(" Spam") == match_key("SPAM"), match_key("1.0") == match_key("1")
-    (True, True)
-    """
-    text = " ".join(unicodedata.normalize("NFKC", text).casefold().replace("−", "-").split())
-    if text[-2:-1].isalnum():
-        text = text.removesuffix(".")  # as after each label of UCI's adult.test
-    text = {"true": "1", "false": "0"}.get(text, text)
-    # Longer numbers, such as account ids, could round to the same float.
-    number = read_number(text) if len(text) < 16 and _BARE_NUMBER.issuperset(text) else None
-    return text if number is None or not math.isfinite(number) else repr(number + 0.0)
-
-
-def positions_among(texts: list[str], values: list[str]) -> list[int]:
-    """Where each text is among the values: spelled exactly so, or else by its key, or else -1."""
-    position = {value: code for code, value in enumerate(values)}
-    if not position.keys() >= set(texts):
-        position = {match_key(value): code for value, code in position.items()} | position
-    return [position[t] if t in position else position.get(match_key(t), -1) for t in texts]
-
-
-def name_key(name: str) -> str:
-    """Equal for "Sepal Length", "sepal_length" and "Sepal.Length"."""
-    return match_key(re.sub(r"(?<=\w)[_.-](?=[^\W\d])", " ", name))
-
-
 def natural_order(values: list[str]) -> list[str]:
     """Numbers by value, and words alphabetically whatever their case."""
     if all(read_number(value) is not None for value in values):
@@ -111,4 +80,6 @@ def guard_formula(text: str) -> str:
 
 
 def unguard_formula(text: str) -> str:
-    return text[1:] if text.startswith("'") and re.match(_FORMULA, text) else text
+    """The reverse. A word between two apostrophes, such as '-1', is quoted and not guarded."""
+    guarded = text.startswith("'") and re.match(_FORMULA, text)
+    return text[1:] if guarded and not re.fullmatch(r"'[^'\s]*'", text) else text

@@ -9,7 +9,7 @@ import numpy as np
 from mllabs.support.arrays import Array, Floats, Ints
 from mllabs.tables.cells import Coded
 from mllabs.tables.column import Column
-from mllabs.tables.spelling import name_key
+from mllabs.tables.matching import name_key
 
 
 class Table:

@@ -14,7 +14,8 @@ from mllabs.support import limits
 from mllabs.support.errors import DataError, FileError, quoted
 from mllabs.tables.cells import Cells, CodedCells, encode
 from mllabs.tables.column import Column, Origin
-from mllabs.tables.spelling import positions_among, tidy
+from mllabs.tables.matching import positions_among
+from mllabs.tables.spelling import tidy
 from mllabs.tables.table import Table
 
 

@@ -9,6 +9,7 @@ from mllabs.parsers.csv.rows import Row, usual_width
 from mllabs.support.errors import note, quoted
 from mllabs.support.running import worded
 from mllabs.tables import spelling
+from mllabs.tables.matching import name_key
 
 SAMPLE_COLUMNS = 50
 TITLE_ROWS = 20
@@ -58,8 +59,8 @@ def _is_data(row: Row, below: list[Row]) -> bool:
 
 
 def _known(row: Row, known_names: Sequence[str]) -> int:
-    names = set(map(spelling.name_key, known_names))
-    return sum(spelling.name_key(cell) in names for cell in _filled(row)) if names else 0
+    names = set(map(name_key, known_names))
+    return sum(name_key(cell) in names for cell in _filled(row)) if names else 0
 
 
 def below_title(rows: list[Row], path: Path, known_names: Sequence[str]) -> list[Row]:

@@ -1,8 +1,4 @@
-"""A model file of format version 1, as the fields of version 2.
-
-Version 1 stored each object as {"type", "state": its attributes}. What its code took for granted
-is written out as data: the variance floor, the tokenizer, the rule for ties, and no 0/1 categories.
-"""
+"""A model file of an earlier format version, as the fields of the present one."""
 
 from typing import Any
 
@@ -13,7 +9,21 @@ from mllabs.models.gaussian import across_classes
 from mllabs.tables.examples import Source
 
 
-def migrated(old: dict[str, Any]) -> dict[str, Any]:
+def migrated(parts: dict[str, Any], version: int) -> dict[str, Any]:
+    for step in (_from_version_1, _from_version_2)[version - 1 :]:
+        parts = step(parts)
+    return parts
+
+
+def _from_version_2(parts: dict[str, Any]) -> dict[str, Any]:
+    for field in parts["schema"].get("fields", []):
+        field["rule"] = None
+    return parts
+
+
+def _from_version_1(old: dict[str, Any]) -> dict[str, Any]:
+    """It stored each object as {"type", "state": its attributes}. What its code took for granted
+    becomes data: the variance floor, the tokenizer, the rule for ties, and no 0/1 categories."""
     name, (settings, learned) = old["model"]["type"], _settings_and_learned(old["model"])
     encoder, fitted = _settings_and_learned(learned.pop("encoder"))
     schema, classes = fitted.pop("schema")["state"], learned.pop("classes")
