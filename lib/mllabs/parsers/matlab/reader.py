@@ -7,7 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from mllabs.parsers.matlab.elements import checked_variable
+from mllabs.parsers.matlab.elements import (
+    HEADER_BYTES,
+    NotPlain,
+    Variable,
+    checked_variable,
+    variables,
+)
 from mllabs.parsers.text import admit, read_text
 from mllabs.support import limits
 from mllabs.support.arrays import Matrix, check_sparse, csr, dense, is_sparse
@@ -19,19 +25,16 @@ from mllabs.tables.labels import held_out_labels, read_classes
 
 TRAINING = "data", "labels"
 TEST = "testdata", "testlabels"
+SAVE_AGAIN = "Load it in MATLAB or Octave, and `save('NAME.mat', '-v7')`"
 
 
 class MatFile:
     """Knows every variable's declared size before it loads any."""
 
     def __init__(self, path: Path) -> None:
-        from scipy.io import whosmat
-
         admit(path)
         self.path = path
-        variables = self._call(whosmat)
-        self.names = [name for name, _, _ in variables]
-        self.declared = {name: (shape, kind) for name, shape, kind in reversed(variables)}
+        self.declared = {found.name: found for found in reversed(self._call(self._variables))}
 
     def training(self) -> Examples:
         X, labels = self._examples(TRAINING)
@@ -55,11 +58,11 @@ class MatFile:
     def _examples(self, names: tuple[str, str]) -> tuple[Matrix, Column]:
         """The matrix and the labels with these variable names."""
         rows, label_shape = self._shape(names[0])[0], self._shape(names[1])
-        strings = self.declared[names[1]][1] == "char"
-        if sorted(label_shape) != sorted((1, rows)) and not (strings and label_shape[0] == rows):
-            size = " by ".join(map(str, label_shape))
-            raise FileError(self.path, f"{names[0]} has {rows} rows, but {names[1]} is {size}")
-        return self.matrix(names[0]), self._labels(names[1])
+        is_text = self.declared[names[1]].kind == "char"
+        if sorted(label_shape) != sorted((1, rows)) and not (is_text and label_shape[0] == rows):
+            cause = f"{names[0]} has {rows} rows, but {names[1]} is {_size(label_shape)}"
+            raise FileError(self.path, cause)
+        return self.matrix(names[0]), self._labels(names[1], rows)
 
     def matrix(self, name: str) -> Matrix:
         X = self._load(name)
@@ -72,34 +75,73 @@ class MatFile:
             raise FileError(self.path, f"{name} holds a number beyond ±{limits.MAGNITUDE:g}")
         return X
 
-    def _labels(self, name: str) -> Column:
+    def _labels(self, name: str, rows: int) -> Column:
         labels = dense(self._load(name)).ravel()
-        origin = Origin(f"{self.path}, variable {name}")
+        origin = Origin(f"{self.path}, variable {name}", tidy=lambda text: text.strip() or None)
         if labels.dtype.kind in "biuf":
             numbers = labels.astype(int) if labels.dtype == bool else labels
             return Column(name, NumberCells(numbers), origin)
-        texts = [np.ravel(label) for label in labels]
-        if any(text.size != 1 or text.dtype.kind not in "biufU" for text in texts):
+        if len(labels) < rows:  # a row of characters, which scipy has joined
+            labels = np.array(list(str(labels[0]).ljust(rows)))
+        cells = [np.ravel(label) for label in labels]
+        if any(cell.size > 1 or cell.dtype.kind not in "biufU" for cell in cells):
             raise FileError(self.path, f"{name} must hold one number or word for each row")
-        return Column(name, Cells([str(text[0]).strip() for text in texts]), origin)
+        texts = [
+            "".join(map(str, cell)).removesuffix(".0" * (cell.dtype.kind == "f")) for cell in cells
+        ]
+        return Column(name, Cells(texts), origin)
 
     def _shape(self, name: str) -> tuple[int, ...]:
         if name not in self.declared:
-            present = ", ".join(self.names) or "none"
+            present = ", ".join(filter(None, reversed(self.declared))) or "none"
             raise FileError(self.path, f"there is no variable {name}; those present: {present}")
-        shape, kind = self.declared[name]
+        _, shape, kind, _ = self.declared[name]
+        if kind in ("struct", "function", "object"):
+            what = (
+                "an object, such as a table, a string or a categorical"
+                if kind == "object"
+                else f"a {kind}"
+            )
+            remedy = "Save numbers as a matrix, and words with cellstr"
+            raise FileError(self.path, f"{name} is {what}. {remedy}")
+        if len(shape) > 2:
+            cause = f"{name} has {len(shape)} dimensions, {_size(shape)}"
+            raise FileError(self.path, f"{cause}. Reshape it so that each row is an example")
         rows, columns = (*shape, 1, 1)[:2]
-        cells = 0 if kind in ("sparse", "logical") else np.prod(shape, dtype=float)
+        cells = 0 if kind == "sparse" else rows * columns
         if rows > limits.ROWS or columns > limits.COLUMNS or cells > limits.DENSE_CELLS:
-            size = " by ".join(f"{side:,}" for side in shape)
-            raise FileError(self.path, f"{name} is declared as {size}, above the size limits")
-        return (rows, columns, *shape[2:])
+            cause = f"{name} is declared as {_size(shape)}, above the size limits"
+            raise FileError(self.path, cause)
+        return rows, columns
+
+    def _variables(self, file: Any) -> list[Variable]:
+        from scipy.io import whosmat
+
+        header = file.read(HEADER_BYTES)
+        file.seek(0)
+        if header.startswith(b"MATLAB 7.3"):
+            raise FileError(self.path, f"version 7.3 cannot be read. {SAVE_AGAIN}")
+        if header[126:] in (b"IM", b"MI") and 0 not in header[:4]:
+            return list(variables(file))
+        if 0 not in header[:3] or header.startswith(
+            b"\x1f\x8b"
+        ):  # version 4 starts with a small number
+            cause = "it is not in MATLAB's binary format, which Octave writes only on request"
+            raise FileError(self.path, f"{cause}. {SAVE_AGAIN}")
+        listed = whosmat(file, chars_as_strings=False)
+        return [Variable(name, tuple(map(int, shape)), kind) for name, shape, kind in listed]
 
     def _load(self, name: str) -> Any:
         from scipy.io import loadmat
 
         def load(file: Any) -> Any:
-            variable = checked_variable(file, self.names.index(name))
+            start = self.declared[name].start  # version 4 has none, and scipy reads it in Python
+            try:
+                variable = checked_variable(file, start) if start else file
+            except NotPlain:
+                cause = f"{name} is neither a plain matrix nor a list of words"
+                remedy = "Undo nested cells, and save a sparse logical as double"
+                raise FileError(self.path, f"{cause}. {remedy}") from None
             value = loadmat(variable, variable_names=[name])[name]
             if is_sparse(value) and value.format == "csc":
                 check_sparse(value)
@@ -113,11 +155,14 @@ class MatFile:
             warnings.simplefilter("ignore")
             try:
                 return reader(file)
-            except NotImplementedError:
-                remedy = "In MATLAB, load it and `save('NAME.mat', '-v7')`"
-                raise FileError(self.path, f"version 7.3 cannot be read. {remedy}") from None
+            except FileError:
+                raise
             except Exception as error:  # scipy raises a dozen types on a damaged file
                 raise FileError(self.path, f"damaged, or not a MATLAB file ({error})") from None
+
+
+def _size(shape: tuple[int, ...]) -> str:
+    return " by ".join(f"{side:,}" for side in shape)
 
 
 def read_words(path: Path, count: int) -> list[str]:
