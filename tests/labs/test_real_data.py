@@ -134,7 +134,7 @@ def test_sms_f1_with_every_choice_inside_the_training_folds(data):
         predicted = text_selection.predicted_with(best, variants, y, (training, test)).labels
         scores.append(f1_score(y[test], predicted))
     print(f"mean F1 {np.mean(scores):.4f}")
-    assert np.mean(scores) >= 0.965
+    assert np.mean(scores) >= 0.975
 
 
 @pytest.mark.parametrize(("name", "correct"), [("vote", 393), ("soybean", 640)])

@@ -12,13 +12,18 @@ from mllabs.models.categorical import best_class
 from mllabs.models.multinomial import class_probabilities, scorer, split_logs
 from mllabs.support.arrays import Floats, Ints, Matrix
 from mllabs.support.errors import DataError
+from mllabs.tables.letters import fold_case
 
 Message = str | Sequence[str]  # its text, or its tokens
 Likelihood = dict[Any, dict[str, float]]
 
 
+def _folded(word: str) -> str:
+    return fold_case(word, "NFKC")
+
+
 def _tokens(message: Message) -> Sequence[str]:
-    return tokenize(message) if isinstance(message, str) else [word.casefold() for word in message]
+    return tokenize(message) if isinstance(message, str) else list(map(_folded, message))
 
 
 def most_probable(X: Matrix, priors: Floats, word_probabilities: Floats) -> Ints:
@@ -48,7 +53,7 @@ def predict(message: Any, priors: dict[Any, float], likelihood: Likelihood) -> A
     message = message if isinstance(message, str) else list(message)
     single = not is_column and all(isinstance(w, str) and len(w.split()) <= 1 for w in message)
     counts, words = count_tokens([_tokens(each) for each in ([message] if single else message)])
-    folded = [{word.casefold(): p for word, p in likelihood[label].items()} for label in priors]
+    folded = [{_folded(word): p for word, p in likelihood[label].items()} for label in priors]
     table = np.array([[row.get(word, 0.0) for word in words] for row in folded])
     best = most_probable(counts, np.array(list(priors.values())), table)
     labels = [list(priors)[code] for code in best]

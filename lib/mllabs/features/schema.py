@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from mllabs.features.tokens import Bag, bag_of_words, used_columns
+from mllabs.features.tokens import TOKENIZERS, Bag, bag_of_words, used_columns
 from mllabs.kernels.parallel import over_blocks
 from mllabs.support import arrays, limits
 from mllabs.support.arrays import Array, Ints, Matrix, csr, is_sparse, row_range, side_by_side
@@ -42,7 +42,7 @@ class Field:
     kind: str  # "numeric", "categorical", "text", or "date" for one that no model uses
     values: list[str]  # the categories, or the vocabulary
     open_ended: bool = False  # most training rows had a category of their own, as with names
-    tokenizer: str = "shapes"  # which of TOKENIZERS cuts a text into words
+    tokenizer: str = "words"  # which of TOKENIZERS cuts a text into words
     rule: str | None = None  # the training column's, by which a new file's cells are read
 
 
@@ -199,7 +199,7 @@ def _bag(column: Column, tokenizer: str) -> Bag:
     """Tokens of each distinct text, counted once for all folds. The last row is the missing one."""
     with _counting:
         if tokenizer not in (bags := _bags.setdefault(column, {})):
-            bags[tokenizer] = bag_of_words([*column.written.values, ""], tokenizer)
+            bags[tokenizer] = bag_of_words([*column.written.values, ""], TOKENIZERS[tokenizer])
         return bags[tokenizer]
 
 

@@ -1,32 +1,85 @@
 """Text into tokens, and tokens into counts."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from mllabs.support.arrays import Matrix, csr
+from mllabs.tables.letters import HAN_AND_KANA, THAI_AND_KIN, fold_case
 
-_LETTER = r"[^\W\d\u3040-\u30ff\u4e00-\u9fff]"  # Chinese and Japanese go by single characters
-_TOKEN = re.compile(rf"{_LETTER}+(?:'{_LETTER}+)?|\d+|\S")
+Tokenizer = Callable[[str], list[str]]
+SHORT_NUMBER = 4  # digits, as in a year or a status code
+_UNSPACED = HAN_AND_KANA + THAI_AND_KIN
+_INVISIBLE = str.maketrans({"’": "'", "\xad": "", "\u200b": " ", "\ufe0f": "", "\ufeff": ""})
 _DIGITS_TO_ZERO = str.maketrans("123456789’", "000000000'")
 
 
-def tokenize(text: str) -> list[str]:
+def tokenize(text: str, short_number: int = 0) -> list[str]:
     """Words in lower case, each symbol alone, and numbers by their shape.
 
-    A price or a phone number rarely repeats, but its shape does.
+    A price or a phone number rarely repeats, but its shape does. One of up to `short_number`
+    digits counts as itself too. A script without spaces gives its letters, and short runs of them.
 
-    >>> tokenize("Won £150! Call 08712")
-    ['won', '£', '000', '!', 'call', '00000']
+    >>> tokenize("Won £150! Call 08712", 4), tokenize("很好吃")
+    (['won', '£', '000', '150', '!', 'call', '00000'], ['很', '好', '吃', '很好', '好吃'])
     """
-    return _TOKEN.findall(text.casefold().translate(_DIGITS_TO_ZERO))
+    text = fold_case(text if text.isascii() else text.translate(_INVISIBLE), "NFKC")
+    tokens = []
+    for word, number, run in _pieces(text.isascii()).findall(text):
+        if word:
+            tokens.append(word)
+        else:
+            tokens += _number_tokens(number, short_number) if number else _letter_runs(run)
+    return tokens
+
+
+def _number_tokens(digits: str, short_number: int) -> list[str]:
+    shape = "0" * len(digits)
+    is_telling = len(digits) <= short_number and int(digits)
+    return [shape, str(int(digits)).zfill(len(digits))] if is_telling else [shape]
+
+
+def _letter_runs(run: str) -> list[str]:
+    """Runs of up to two characters, or of three in an alphabet."""
+    letters = re.findall(f".[{_marks()}]*", run)
+    lengths = (1, 2, 3) if re.match(f"[{THAI_AND_KIN}]", run) else (1, 2)
+    return ["".join(letters[i : i + n]) for n in lengths for i in range(len(letters) - n + 1)]
+
+
+@cache
+def _pieces(is_ascii: bool) -> re.Pattern[str]:
+    """Its groups are a word or a symbol, a number, and a run of a script without spaces."""
+    if is_ascii:
+        return re.compile(r"([a-z_]+(?:'[a-z_]+)?|[^\s\d])|(\d+)()")
+    word = rf"(?:[^\W\d{_UNSPACED}][{_marks()}\u200c\u200d]*)+"
+    return re.compile(rf"({word}(?:'{word})?|[^\s\d{_UNSPACED}])|(\d+)|([{_UNSPACED}]+)")
+
+
+@cache
+def _marks() -> str:
+    """Accents and vowel signs, which belong to the letter before them, though \\w omits them."""
+    characters = map(chr, range(0x300, 0x12000))
+    return "".join(c for c in characters if unicodedata.category(c)[0] == "M")
+
+
+def _shapes(text: str) -> list[str]:
+    """How the models of format versions 1 and 2 cut text."""
+    letter = r"[^\W\d\u3040-\u30ff\u4e00-\u9fff]"
+    return re.findall(
+        rf"{letter}+(?:'{letter}+)?|\d+|\S", text.casefold().translate(_DIGITS_TO_ZERO)
+    )
 
 
 # A saved model names its tokenizer, so another way to cut text needs another name.
-TOKENIZERS = {"shapes": tokenize}
+TOKENIZERS: dict[str, Tokenizer] = {
+    "words": partial(tokenize, short_number=SHORT_NUMBER),
+    "shapes": _shapes,
+}
 
 
 class Bag(NamedTuple):
@@ -55,8 +108,8 @@ def count_tokens(texts: Sequence[Iterable[str]]) -> Bag:
     return Bag(counts, words)
 
 
-def bag_of_words(texts: Sequence[str], tokenizer: str = "shapes") -> Bag:
-    return count_tokens(list(map(TOKENIZERS[tokenizer], texts)))
+def bag_of_words(texts: Sequence[str], tokenizer: Tokenizer = tokenize) -> Bag:
+    return count_tokens(list(map(tokenizer, texts)))
 
 
 def used_columns(counts: Matrix) -> list[int]:

@@ -17,6 +17,7 @@ from mllabs.support.running import worded
 from mllabs.tables import spelling
 from mllabs.tables.categories import merged
 from mllabs.tables.cells import Cells, Coded
+from mllabs.tables.letters import word_count
 
 Kind = Literal["numeric", "categorical", "text", "date"]
 Stated = Kind | Literal["string"] | None
@@ -158,6 +159,6 @@ def _meant_as_numbers(values: list[str]) -> bool:
 
 def is_prose(values: list[str], rows: int) -> bool:
     """Whether a column with these distinct values holds running text and not categories."""
-    words = sum(len(value.split()) for value in values) / max(len(values), 1)
+    words = sum(map(word_count, values)) / max(len(values), 1)
     varied = len(values) > max(rows / 2, 3) or len(values) > 100
     return (words >= 2.5 and varied) or (words >= 4 and len(values) > 5) or words >= 6
