@@ -135,12 +135,12 @@ def test_a_search_picks_the_better_setting_in_each_fold(mllabs):
 
 
 def test_label_ignore_and_type(mllabs):
-    write("t.csv", "kind,doors,junk\n" + "a,2,1\na,2,x\nb,4,2\nb,5more,3\n" * 3)
+    write("t.csv", "kind,doors,junk\n" + "a,2,1\na,2,x\nb,4,2\nb,5more,3\n" + "a,2,1\nb,4,2\n" * 4)
     mllabs("evaluate", "nb", "t.csv", "--label", "kind", "--ignore", "junk").refused(
         1, "line 5", "5more"
     )
     options = "--label", "1", "--ignore", "JUNK", "--type", "doors=categorical", "--json"
-    assert mllabs("evaluate", "nb", "t.csv", *options).json["accuracy"] == 1
+    assert mllabs("evaluate", "nb", "t.csv", *options).json["correct"] == 11  # all but 5more
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,8 @@ from mllabs.support.errors import DataError, FileError, note, quoted
 from mllabs.support.running import worded
 from mllabs.tables.categories import note_matches
 from mllabs.tables.cells import Coded
-from mllabs.tables.column import Column, is_prose
+from mllabs.tables.column import Column
+from mllabs.tables.kinds import SAMPLE_VALUES, is_text
 from mllabs.tables.matching import positions_among
 from mllabs.tables.table import Table, numbered_name
 
@@ -59,7 +60,8 @@ class TableSchema:
             kind = "categorical" if j in forced else _training_kind(table, column)
             values = _training_values(table, column, kind)
             open_ended = kind == "categorical" and len(values) > max(len(table) / 2, 8)
-            fields.append(Field(column.name, kind, values, open_ended, rule=column.rule))
+            rule = column.clock if kind == "numeric" else column.rule
+            fields.append(Field(column.name, kind, values, open_ended, rule=rule))
         return cls(fields, table.named, table.bare)
 
     @property
@@ -68,6 +70,10 @@ class TableSchema:
 
     def read(self, table: Table) -> Parts:
         pairs = list(zip(self.fields, self._columns(table), strict=True))
+        for field, column in pairs:
+            if field.kind == "numeric" and column.clock and not field.rule:
+                cause = f"{quoted(field.name)} holds times, but in training it held plain numbers"
+                raise FileError(column.origin.path, cause)
         numbers = table.numbers([column for field, column in pairs if field.kind == "numeric"])
         coded = [(field, column) for field, column in pairs if field.kind == "categorical"]
         codes = np.empty((len(coded), len(table)), np.int32)
@@ -175,9 +181,9 @@ def _training_kind(table: Table, column: Column) -> str:
         return column.kind
     values, codes = column.written
     counts = Coded(values, table.select(codes)).counts()
-    used = np.flatnonzero(counts)[:5000]
-    prose = is_prose([values[code] for code in used], int(counts[used].sum()))
-    return "text" if prose else "categorical"
+    used = np.flatnonzero(counts)[:SAMPLE_VALUES]
+    running_text = is_text([values[code] for code in used], int(counts[used].sum()))
+    return "text" if running_text else "categorical"
 
 
 def _training_values(table: Table, column: Column, kind: str) -> list[str]:

@@ -7,8 +7,9 @@ import numpy as np
 from mllabs.support.errors import FileError, note, quoted
 from mllabs.support.limits import check_dense
 from mllabs.tables.cells import Coded, CodedCells
-from mllabs.tables.column import Column, Kind, Origin
+from mllabs.tables.column import Column, Origin
 from mllabs.tables.dates import read_dates
+from mllabs.tables.kinds import Kind
 from mllabs.tables.spelling import natural_order
 
 

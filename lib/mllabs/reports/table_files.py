@@ -12,7 +12,7 @@ from mllabs.tables.table import Table
 
 def csv_file(table: Table, separator: str) -> bytes:
     header = ["" if c.is_index else spelling.guard_formula(c.name) for c in table.columns]
-    rows = _rows(table, spelling.guard_formula, missing="")
+    rows = _rows(table, spelling.guard_formula, missing="", keeps_times=True)
     return csv_bytes([header, *rows] if table.named else rows, separator)
 
 
@@ -32,12 +32,17 @@ def _arff_type(column: Column) -> str:
     return "numeric" if column.kind in ("numeric", "categorical") else "string"
 
 
-def _rows(table: Table, escape: Callable[[str], str], missing: str) -> Iterator[tuple[str, ...]]:
-    return zip(*(_spelled(table, c, escape, missing) for c in table.columns), strict=True)
+def _rows(
+    table: Table, escape: Callable[[str], str], missing: str, keeps_times: bool = False
+) -> Iterator[tuple[str, ...]]:
+    columns = (_spelled(table, c, escape, missing, keeps_times) for c in table.columns)
+    return zip(*columns, strict=True)
 
 
-def _spelled(table: Table, column: Column, escape: Callable[[str], str], missing: str) -> list[str]:
-    if column.kind == "numeric":
+def _spelled(
+    table: Table, column: Column, escape: Callable[[str], str], missing: str, keeps_times: bool
+) -> list[str]:
+    if column.kind == "numeric" and not (keeps_times and column.clock):
         values, codes = _plain_numbers(column)
     else:
         values, codes = _with_padding(column) if column.kind == "text" else column.written

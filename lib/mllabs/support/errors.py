@@ -3,6 +3,7 @@
 import math
 import re
 import warnings
+from collections.abc import Callable
 from numbers import Integral, Real
 
 # Also line separators, the marks that turn the direction of text, and undecodable bytes.
@@ -27,6 +28,13 @@ class FileError(DataError):
 
     def __str__(self) -> str:
         return f"{self.path}{',' if self.line else ':'} {self.cause}"
+
+
+Report = Callable[[FileError], None]  # takes a fault that reading could go on after
+
+
+def refuse(fault: FileError) -> None:
+    raise fault
 
 
 class Note(UserWarning):

@@ -1,5 +1,6 @@
 """One column's cells as they were written, before anything decides what they mean."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -67,6 +68,10 @@ class Cells:
         except (TypeError, ValueError):
             return None
 
+    def has_leading_zero(self) -> bool:
+        """Asked only of plain numbers."""
+        return re.search(" 0[0-9]", " ".join(["", *self.texts])) is not None  # type: ignore[list-item]
+
 
 class NumberCells(Cells):
     """Cells that are numbers already, as in a data frame."""
@@ -81,6 +86,9 @@ class NumberCells(Cells):
 
     def plain_numbers(self, decimal_mark: str | None) -> Floats:
         return self.numbers.astype(float, copy=False)
+
+    def has_leading_zero(self) -> bool:
+        return False
 
 
 class CodedCells(Cells):

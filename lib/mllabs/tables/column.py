@@ -12,16 +12,19 @@ import numpy as np
 
 from mllabs.support import limits
 from mllabs.support.arrays import Floats
-from mllabs.support.errors import FileError, quoted
+from mllabs.support.errors import FileError, Report, quoted, refuse
 from mllabs.support.running import worded
 from mllabs.tables import spelling
-from mllabs.tables.categories import merged
+from mllabs.tables.categories import merged, type_option
 from mllabs.tables.cells import Cells, Coded
-from mllabs.tables.letters import word_count
+from mllabs.tables.durations import CLOCKS, clock_of, durations_among
+from mllabs.tables.kinds import FEW_VALUES, Kind, Verdict, judge
+from mllabs.tables.quantities import read_durations, read_numbers
 
-Kind = Literal["numeric", "categorical", "text", "date"]
 Stated = Kind | Literal["string"] | None
 Values = list[str] | None
+UNCLEAR = "h:mm or m:ss"
+SHOWN_FAULTS = 5  # of one column
 TYPES: dict[str, Kind] = {
     "numeric": "numeric",
     "categorical": "categorical",
@@ -38,6 +41,7 @@ class Origin(NamedTuple):
     tidy: Callable[[str], str | None] | None = None  # a cell's value, or None if it is missing
     decimal_mark: str | None = None  # as far as the file shows it
     rule: str | None = None  # see Column.rule
+    report: Report = refuse
 
     def error(self, row: int, cause: str) -> FileError:
         if self.line_of is None:
@@ -65,23 +69,23 @@ class Column:
 
     @cached_property
     def kind(self) -> Kind:
+        return self.verdict.kind
+
+    @cached_property
+    def verdict(self) -> Verdict:
         if self.stated_kind is not None and self.stated_kind != "string":
-            return self.stated_kind
-        if self.stated_kind is None and self.plain_numbers is not None:
-            return "numeric"
-        # The first few thousand distinct values tell the kind as well as all of them.
-        values, counts = self.written.values[:5000], self.written.counts()[:5000]
+            return Verdict(self.stated_kind)
+        if self.stated_kind is None and self._is_plainly_numeric():
+            return Verdict("numeric")
+        return judge(self.written, may_be_numbers=self.stated_kind is None)
 
-        def rows_where(test: Callable[[str], bool]) -> int:
-            return int(counts[np.array([test(value) for value in values], bool)].sum())
-
-        rows = int(counts.sum()) - rows_where(spelling.is_missing_number)
-        mostly_numbers = 2 * rows_where(spelling.is_number) >= rows
-        if self.stated_kind is None and (mostly_numbers or _meant_as_numbers(values)):
-            return "numeric"
-        if 2 * rows_where(spelling.is_date) > rows:
-            return "date"
-        return "text" if is_prose(values, int(counts.sum())) else "categorical"
+    def _is_plainly_numeric(self) -> bool:
+        """A shortcut past `judge`: all cells are numbers, and none of them could be a code."""
+        if self.plain_numbers is None:
+            return False
+        first = set(self.plain_numbers[:100].tolist())
+        may_be_versions = len(first) <= FEW_VALUES and any(number % 1 > 0 for number in first)
+        return not (may_be_versions or self.cells.has_leading_zero())
 
     @cached_property
     def categories(self) -> Coded:
@@ -92,23 +96,25 @@ class Column:
 
     @property
     def rule(self) -> str | None:
-        """What decides how its cells are spelled, where that is not left to the cells."""
+        """How its cells are read, where they do not show that: one of TYPES or of CLOCKS."""
         return self.typed or self.origin.rule or ("categorical" if self.declared else None)
 
     def like(self, rule: str | None) -> "Column":
         """This column of a new file, spelled by the rule of its training column."""
-        if rule is None or rule == self.rule or self.declared:
+        if rule in (None, self.clock if rule in CLOCKS else self.rule) or self.declared:
             return self
         return Column(self.name, self.cells, self.origin._replace(rule=rule), self.stated_kind)
 
     @cached_property
     def numbers(self) -> Floats:
         """The cells as numbers, with NaN for a missing one. A stray word is an error."""
-        numbers = self.plain_numbers
+        numbers = None if self.clock and self.stated_kind != "numeric" else self.plain_numbers
         if numbers is None:
             numbers = np.append(self._distinct_numbers(), np.nan).take(self.written.codes)
         if (huge := np.abs(numbers) > limits.MAGNITUDE).any():
-            raise self.error(int(huge.argmax()), f"is beyond the limit of ±{limits.MAGNITUDE:g}")
+            cause = f"is beyond the limit of ±{limits.MAGNITUDE:g}"
+            self.origin.report(self.error(int(huge.argmax()), cause))
+            numbers = np.where(huge, np.nan, numbers)
         return numbers
 
     def error(self, row: int, cause: str) -> FileError:
@@ -119,46 +125,40 @@ class Column:
     def plain_numbers(self) -> Floats | None:
         return None if self.declared else self.cells.plain_numbers(self.origin.decimal_mark)
 
+    @cached_property
+    def clock(self) -> str | None:
+        """For times and durations, one of CLOCKS, or UNCLEAR."""
+        if self.origin.rule in CLOCKS:
+            return self.origin.rule
+        if self.plain_numbers is not None:
+            return None
+        durations = durations_among(values := self.written.values)
+        if not durations or len(durations) < sum(map(spelling.is_number, values)):
+            return None
+        return clock_of(durations) or UNCLEAR
+
     def _distinct_numbers(self) -> Floats:
-        values, mark = self.written.values, self.origin.decimal_mark
-        if {value.lower() for value in values} <= {"true", "false"}:  # where training had 0 and 1
-            return np.array([value.lower() == "true" for value in values], float)
-
-        def read_with(mark: str) -> list[float | None]:
-            missing = spelling.is_missing_number
-            return [np.nan if missing(v) else spelling.read_number(v, mark) for v in values]
-
-        by_point = read_with(".")
-        by_comma = read_with(",") if mark == "," or any("," in v for v in values) else by_point
-        numbers = min(by_point, by_comma, key=lambda reading: reading.count(None))
-        if None in numbers:
-            cause = "is not a number. Correct it, or leave the cell empty if the value is missing"
-            if self.stated_kind is None:
-                cause += worded(" (in training, --type can make the column categorical)", "")
-            raise self.error(self.written.first_row(numbers.index(None)), cause)
-        if None not in by_point and None not in by_comma and by_point != by_comma:
-            # 1,234 follows the rest of the file. 1.234 among decimal commas could be either.
-            differ = (c for c in range(len(values)) if by_point[c] != by_comma[c])
-            code = next(c for c in differ if not spelling.is_missing_number(values[c]))
-            if mark is None or any("." in value for value in values):
+        values, faults = self.written.values, dict[int, str]()
+        if self.clock:
+            numbers = read_durations(values, self.clock)
+            if self.clock == UNCLEAR:
+                short = next(code for code, value in enumerate(values) if value.count(":") == 1)
+                faults[short] = "may be hours or minutes. Write every time as h:mm:ss"
+        else:
+            numbers, doubtful = read_numbers(values, self.origin.decimal_mark)
+            if doubtful is not None:
                 cause = "may have a decimal mark or a thousands separator. Save it without grouping"
-                raise self.error(self.written.first_row(code), cause + ", with decimal points")
-            numbers = by_comma if mark == "," else by_point
+                faults[doubtful] = f"{cause}, with decimal points"
+        strays = [code for code, number in enumerate(numbers) if number is None][:SHOWN_FAULTS]
+        for code, cause in (faults | {c: self._no_number() for c in strays}).items():
+            self.origin.report(self.error(self.written.first_row(code), cause))
         return np.array(numbers, float)
 
-
-def _meant_as_numbers(values: list[str]) -> bool:
-    """Numbers among many of one placeholder, such as "-", or measurements with one unit."""
-    words = [v for v in values if not spelling.is_number(v) and not spelling.is_missing_number(v)]
-    numbers = len(values) - len(words)
-    if len(words) <= 2 and numbers >= (5 if any(map(str.isalpha, "".join(words))) else 2):
-        return True
-    units = {word.lstrip("-0123456789.,") for word in words}
-    return len(words) > 20 and len(units) == 1 and any("." in word for word in words)
-
-
-def is_prose(values: list[str], rows: int) -> bool:
-    """Whether a column with these distinct values holds running text and not categories."""
-    words = sum(map(word_count, values)) / max(len(values), 1)
-    varied = len(values) > max(rows / 2, 3) or len(values) > 100
-    return (words >= 2.5 and varied) or (words >= 4 and len(values) > 5) or words >= 6
+    def _no_number(self) -> str:
+        cause = f"is not a {'time' if self.clock else 'number'}"
+        cause += (
+            f". Correct it, or give {worded('--missing', 'missing=')} if it means a missing value"
+        )
+        if self.stated_kind is None:
+            cause += f" (in training, {type_option(self.name, 'categorical')} keeps it as written)"
+        return cause

@@ -43,7 +43,7 @@ def _question_rare_labels(column: Column, labels: Coded, for_training: bool) -> 
     counts = labels.counts()
     rare = np.flatnonzero(counts <= max(counts.sum() / 100, 1)).tolist()
     words = [code for code in rare if not spelling.is_number(labels.values[code])]
-    if words and column.kind == "numeric":
+    if words and column.kind == "numeric" and not column.clock:
         raise column.error(labels.first_row(words[0]), "is not a number, as the other labels are")
     single = [labels.values[code] for code in rare if counts[code] == 1]
     if single and for_training and counts.sum() >= 10:

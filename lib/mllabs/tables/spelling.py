@@ -7,10 +7,12 @@ MISSING = ("", "?")
 MISSING_NUMBER = ("na", "n/a", "nan", "#n/a")  # in any letter case; in a text column, categories
 
 PLAIN_NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+_CURRENCY = "$€£¥₹₽₩₺"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _DATE = (
     r"(?i)(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
-    r"(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:\d\d){1,2}"
+    r"(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/])\d\d?\2(?:\d\d){1,2}"
+    r"|[0-3]?\d\. ?[01]?\d\. ?[12]\d{3}|[0-3]\d\.(?:0[1-9]|1[0-2])\.\d\d"  # 1.2.10 is a version
     rf"|\d\d?[a-z.]{{0,2}}[- ]{_MONTH},?[- ]\d{{2,4}}|{_MONTH} \d\d?[a-z]{{0,2}},? \d{{4}})"
     r"(?:,?[ T]\d\d?:\d\d.{0,24})?"
 )
@@ -23,14 +25,18 @@ def read_number(text: str, decimal_mark: str = ".") -> float | None:
 
     >>> read_number("1,234.5"), read_number("1.234,5 €", ","), read_number("12%")
     (1234.5, 1234.5, 0.12)
+    >>> read_number("$  (3.50)"), read_number("$-")
+    (-3.5, 0.0)
     """
     if decimal_mark == "." and PLAIN_NUMBER.fullmatch(text):
         return float(text)
-    if not any(map(str.isdigit, text[:5])):
+    if text[:1].isalpha() or len(text) > 100:
         return None
-    if text[0] == "(" and text[-1] == ")":  # an accountant's negative
-        text = "-" + text[1:-1]
-    found = _formatted_number(decimal_mark).fullmatch(text.replace("−", "-"))
+    text = re.sub(rf"\s*([{_CURRENCY}])\s*", r"\1", text.replace("−", "-"))
+    if re.fullmatch(rf"[{_CURRENCY}]-|-[{_CURRENCY}]", text):  # an accountant's zero
+        return 0.0
+    text = re.sub(rf"^([{_CURRENCY}]?)\((.*)\)([{_CURRENCY}]?)$", r"-\1\2\3", text)  # and negative
+    found = _formatted_number(decimal_mark).fullmatch(text)
     if not found or (found["sign"] and found["inner_sign"]):
         return None
     whole = "".join(filter(str.isdigit, found["whole"]))
@@ -43,10 +49,10 @@ def read_number(text: str, decimal_mark: str = ".") -> float | None:
 def _formatted_number(decimal_mark: str) -> re.Pattern[str]:
     group = "[" + {".": ",", ",": "."}[decimal_mark] + " '’\xa0\u202f]"
     return re.compile(
-        r"(?P<sign>[+-]?)(?:[$€£¥]\s?)?(?P<inner_sign>-?)(?=[.,]?[0-9])"
+        rf"(?P<sign>[+-]?)[{_CURRENCY}]?(?P<inner_sign>-?)(?=[.,]?[0-9])"
         rf"(?P<whole>[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+|[0-9]*)"
         rf"(?:[{decimal_mark}](?P<fraction>[0-9]*))?(?:[eE](?P<exponent>[+-]?[0-9]{{1,4}}))?"
-        r"\s?(?P<unit>[%$€£¥]?)"
+        rf"\s?(?P<unit>[%{_CURRENCY}]?)"
     )
 
 

@@ -37,6 +37,10 @@ class ArrowCells(Cells):
         # A failing cast is slow, so the first rows go ahead as a trial.
         return None if _cast(strings[:1000]) is None else _cast(strings)
 
+    def has_leading_zero(self) -> bool:
+        from_zero = self.strings.filter(pc.starts_with(self.strings, "0"))
+        return bool(pc.any(pc.utf8_is_digit(pc.utf8_slice_codeunits(from_zero, 1, 2))).as_py())
+
 
 def _cast(strings: Any) -> Floats | None:
     missing = pc.is_in(strings, _string_array(_NO_NUMBER))

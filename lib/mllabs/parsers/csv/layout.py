@@ -12,8 +12,7 @@ from mllabs.parsers.csv.heading import SAMPLE_COLUMNS, below_title, has_header
 from mllabs.parsers.csv.rows import Dialect, Row, Shape, split_rows, usual_width
 from mllabs.support.errors import FileError
 from mllabs.tables import spelling
-from mllabs.tables.column import is_prose
-from mllabs.tables.letters import word_count
+from mllabs.tables.kinds import is_text
 
 SAMPLE_LINES = 200
 
@@ -128,9 +127,7 @@ def _message_column(names: list[str] | None, body: list[Row]) -> int | None:
     distinct = [list({cells[position] for cells in pairs}) for position in (0, 1)]
     for position in (1, 0):
         texts, labels = distinct[position], distinct[1 - position]
-        words = sum(map(word_count, texts)) / len(texts)
-        short_texts = words >= 1.8 and len(texts) >= max(10, 3 * len(labels))
-        if is_prose(texts, len(pairs)) or short_texts or (words >= 4 and len(texts) > len(labels)):
+        if is_text(texts, len(pairs), len(labels)):
             return None if any(map(spelling.is_date, texts[:5])) else position
     return None
 

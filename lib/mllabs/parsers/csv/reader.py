@@ -11,7 +11,8 @@ from mllabs.parsers.csv.rows import read_columns
 from mllabs.parsers.text import decode, read_bytes
 from mllabs.support.errors import FileError, note
 from mllabs.tables.cells import Cells
-from mllabs.tables.column import Column, Kind, Origin
+from mllabs.tables.column import Column, Origin
+from mllabs.tables.kinds import Kind
 from mllabs.tables.spelling import tidy, unguard_formula
 from mllabs.tables.table import Table, distinct_names, numbered_name
 
