@@ -15,6 +15,7 @@ from mllabs import DataError, Note, readCSV
 from mllabs.parsers.csv import rows as row_reader
 from mllabs.parsers.formats import read_table
 from mllabs.parsers.messages import read_messages
+from mllabs.parsers.reading import Reading
 from mllabs.support import limits
 
 ROWS = [[1.5, "NA", 1200.0], [-2.25, "None", 30.0], [3.0, "NA", 41.0], [0.5, "EU", 7.0]]
@@ -205,7 +206,7 @@ def test_both_tokenizers_agree(rows, separator):
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(row_reader, "BULK_CHARACTERS", threshold)
             try:
-                outcomes.append(repr(list(read_table(path, header=True))))
+                outcomes.append(repr(list(read_table(path, Reading(header=True)))))
             except DataError as error:
                 outcomes.append(str(error))
     assert outcomes[0] == outcomes[1]

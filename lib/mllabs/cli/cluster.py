@@ -16,7 +16,7 @@ from mllabs.parsers.matlab.reader import TRAINING
 from mllabs.parsers.points import read_points
 from mllabs.reports import data_plots
 from mllabs.reports.console import paragraphs, table
-from mllabs.reports.files import json_text, labels_bytes
+from mllabs.reports.files import json_text, labels_bytes, with_empty_rows
 from mllabs.support.errors import note, quoted
 from mllabs.support.writing import write_files
 from mllabs.tables.cells import Coded
@@ -55,7 +55,9 @@ def run(options: Namespace) -> None:
     result[measure] = getattr(model.learned, measure)
     fit = f"{measure.replace('log_', 'mean log-')} {result[measure]:.6g}"
 
-    files = [(options.output, labels_bytes(labels.tolist()))] if options.output else []
+    files = []
+    if options.output:
+        files.append((options.output, labels_bytes(with_empty_rows(map(str, labels.tolist()), X))))
     picture = Path("output", "cluster", f"{options.file.stem}_{options.method}.png")
     if options.plot:
         points, learned = model.points(X), model.learned

@@ -10,6 +10,7 @@ from mllabs.cli.parser import Parser, existing_file, whole_number
 from mllabs.features import transforms
 from mllabs.features.schema import TableSchema
 from mllabs.parsers.formats import read_table
+from mllabs.parsers.reading import expecting
 from mllabs.reports.table_files import arff_file, csv_file
 from mllabs.support.errors import FileError, UsageError, printable
 from mllabs.support.writing import write_files
@@ -71,7 +72,9 @@ def _matched(training: Table, features: list[Column], label: Column, options: Na
     coded = [column for column in features if column.kind == "categorical"]
     if options.bins and any(v.startswith("(-inf..") for c in coded for v in c.written.values):
         raise UsageError(f"{options.like} is binned already; give --like the unconverted file")
-    table = read_table(options.file, options.encoding, options.header, names)
+    values = [value for column in coded for value in column.written.values]
+    expected = expecting(source, label.written.values, [c.kind for c in features], values)
+    table = read_table(options.file, loading.reading_of(options, options.file), expected)
     schema = TableSchema.fit(training.with_columns(features))
     schema.check_categories(match_columns(table, source, options.file)[0])
     columns, blank = [], Coded([], np.full(table.length, -1))

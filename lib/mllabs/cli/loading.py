@@ -3,9 +3,10 @@
 from argparse import ArgumentTypeError, BooleanOptionalAction, Namespace
 from pathlib import Path
 
-from mllabs.cli.parser import Parser, encoding_name, existing_file
+from mllabs.cli.parser import Parser, encoding_name, existing_file, whole_number
 from mllabs.parsers.formats import read_table
 from mllabs.parsers.matlab import reader as matlab
+from mllabs.parsers.reading import Reading, expecting_more, separator_named
 from mllabs.support.errors import UsageError, note, quoted
 from mllabs.tables import examples
 from mllabs.tables.column import TYPES, Column
@@ -23,6 +24,16 @@ def add_file(parser: Parser, metavar: str = "FILE") -> None:
     parser.add_argument("--header", action=BooleanOptionalAction, help=naming)
     decoding = "the file's encoding (default UTF-8)"
     parser.add_option("--encoding", "ENCODING", decoding, encoding_name, "utf-8")
+    parser.add_option("--separator", "CHARACTER", "what parts the cells; or tab, space or none")
+    parser.add_option("--skip", "N", "the number of lines above the table", whole_number(0))
+    parser.add_option("--missing", "MARK", "a cell that means a missing value", default=[])
+
+
+def reading_of(options: Namespace, path: Path) -> Reading:
+    """Only the command's own file has lines to skip."""
+    separator = None if options.separator is None else separator_named(options.separator)
+    skip = options.skip if path == options.file or not options.skip else None
+    return Reading(options.encoding, options.header, separator, skip, options.missing)
 
 
 def add_file_and_columns(parser: Parser, metavar: str = "FILE") -> None:
@@ -57,7 +68,7 @@ def find_column(table: Table, name: str) -> Column:
 
 def typed_table(path: Path, options: Namespace) -> tuple[Table, dict[Column, str]]:
     """The file with --type applied, and the columns that --ignore names."""
-    table = read_table(path, options.encoding, options.header)
+    table = read_table(path, reading_of(options, path))
     for name, kind in options.type:
         column = find_column(table, name)
         column.stated_kind, column.typed = TYPES[kind], kind
@@ -123,5 +134,5 @@ def held_out_set(path: Path, options: Namespace, like: Examples, source: Source 
         file = matlab.MatFile(path)
         return file.held_out(classes, width, matlab_test_variables(file)).labelled(path)
     source = source or numbered_source(width)
-    table = read_table(path, options.encoding, options.header, source.names)
+    table = read_table(path, reading_of(options, path), expecting_more(like, source))
     return examples.held_out_examples(table, source, like, path).labelled(path)

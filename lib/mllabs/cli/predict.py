@@ -9,11 +9,13 @@ from mllabs.estimators.neighbors import NearestNeighbors
 from mllabs.evaluation.explanations import nearest_rows, strongest_evidence
 from mllabs.features.schema import TableSchema
 from mllabs.models.softmax import softmax
+from mllabs.parsers.decoding import format_of
 from mllabs.parsers.formats import read_table
 from mllabs.parsers.matlab.reader import MatFile
-from mllabs.parsers.messages import read_new_messages
+from mllabs.parsers.reading import expecting
+from mllabs.reports.files import with_empty_rows
 from mllabs.support.errors import printable
-from mllabs.tables.examples import Features, Source, match_columns
+from mllabs.tables.examples import Features, Source, match_columns, messages_of
 from mllabs.tables.matching import match_key
 
 
@@ -41,7 +43,7 @@ def run(options: Namespace) -> None:
         else:
             reasons = strongest_evidence(model, X, scores)
         columns.append(list(map(printable, reasons)))
-    print("\n".join(map("\t".join, zip(*columns, strict=True))))
+    print("\n".join(with_empty_rows(map("\t".join, zip(*columns, strict=True)), X)))
 
 
 def _features(options: Namespace, saved: SavedModel) -> Features:
@@ -51,12 +53,17 @@ def _features(options: Namespace, saved: SavedModel) -> Features:
         return file.matrix(loading.matlab_test_variables(file)[0])
     source = saved.source or loading.numbered_source(schema.width)
     classes = [str(name) for name in saved.model.classes_.tolist()]
-    if isinstance(schema, TableSchema):
-        names = [field.name for field in schema.fields]
-        source = saved.source or Source([*names, ""], schema.named, names, "")
-        if [field.kind for field in schema.fields] == ["text"] and path.suffix.lower() != ".arff":
-            return read_new_messages(path, source, classes, options.encoding, options.header)
-    table = read_table(path, options.encoding, options.header, source.names)
+    fields = schema.fields if isinstance(schema, TableSchema) else []
+    if isinstance(schema, TableSchema) and not saved.source:
+        names = [field.name for field in fields]
+        source = Source([*names, ""], schema.named, names, "")
+    # A plain text file seldom has a header, so a first line that is a known word is a message.
+    known = "categorical", *["text"] * (format_of(path) not in (".csv", ".tsv"))
+    values = [value for field in fields if field.kind in known for value in field.values]
+    expected = expecting(source, classes, [field.kind for field in fields], values)
+    table = read_table(path, loading.reading_of(options, path), expected)
+    if expected.lone_kind == "text":
+        return messages_of(table, source.features[0], path)
     features, label = match_columns(table, source, path)
     if label and not (table.named and source.named):
         found = set(map(match_key, label.written.values))

@@ -66,7 +66,7 @@ def parse_answer(content: bytes, name: PurePath) -> Any:
     path = Path(name)
     try:
         # Python on Windows can write CR CR LF, and PowerShell's > writes UTF-16 with its mark.
-        text = content.decode(json.detect_encoding(content)).replace("\r\r\n", "\n")
+        text = content.decode(json.detect_encoding(content))
         text = unicodedata.normalize("NFC", decode(text.encode(), path))
     except (FileError, UnicodeError):
         start = quoted(content[:12].hex(" "))

@@ -10,6 +10,7 @@ from mllabs.labs.arguments import input_file
 from mllabs.labs.lab import Result
 from mllabs.labs.stand_ins import note_stand_ins
 from mllabs.parsers.formats import read_table
+from mllabs.parsers.reading import expecting_more
 from mllabs.reports.classifier_plots import confusion_plot
 from mllabs.reports.console import classification_report, paragraphs
 from mllabs.reports.files import labels_bytes
@@ -55,7 +56,7 @@ def table_task(name: str, folder: Path, *suffixes: str) -> Task:
     for column in training.X.columns:
         if column.kind == "date":
             note(f"left out the column {quoted(column.name)}, since it holds dates")
-    table = read_table(test_path, known_names=source.names)
+    table = read_table(test_path, expected=expecting_more(training, source))
     test = held_out_examples(table, source, training, test_path, needs_labels=False)
     return Task(name, _zero_and_one(training), _zero_and_one(test))
 

@@ -1,26 +1,18 @@
 """A file of messages in two classes, such as the SMS Spam Collection."""
 
-import csv
-import re
 import warnings
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from mllabs.parsers.csv.reader import read_delimited
-from mllabs.parsers.csv.rows import Dialect, split_rows
-from mllabs.parsers.text import decode, read_bytes
+from mllabs.parsers.reading import NOTHING, PLAIN
 from mllabs.support.arrays import Ints
 from mllabs.support.errors import FileError, Note, quoted
-from mllabs.tables.cells import Cells
-from mllabs.tables.column import Column, Origin
-from mllabs.tables.examples import Source, training_examples, without_index
-from mllabs.tables.matching import match_key, name_key
-from mllabs.tables.table import Table
+from mllabs.tables.examples import training_examples, without_index
+from mllabs.tables.matching import match_key
 
-_USUAL_NAMES = "label", "class", "category", "id", "text", "message", "sms", "v1", "v2"
 _POSITIVE = "spam", "1", "yes"
 
 
@@ -35,7 +27,7 @@ def read_messages(path: Path) -> Messages:
     with warnings.catch_warnings():
         # With two classes, the first row's label shows whether it is a header.
         warnings.filterwarnings("ignore", ".*assumed that line", Note)
-        table = without_index(read_delimited(path, "utf-8", None))
+        table = without_index(read_delimited(path, PLAIN, NOTHING))
     if len(table.columns) != 2:
         raise FileError(path, f"expected a label and a message, found {len(table.columns)} columns")
     label, text = sorted(table.columns, key=lambda c: (c.kind == "text", len(c.written.values)))
@@ -51,34 +43,3 @@ def read_messages(path: Path) -> Messages:
     texts = [values[code] for code in examples.X.select(written.codes).tolist()]
     labels = (codes == positive).astype(np.intp)
     return Messages(texts, labels, [classes[1 - positive], classes[positive]])
-
-
-def read_new_messages(
-    path: Path, source: Source, classes: list[str], encoding: str, header: bool | None
-) -> Table:
-    """For a model of text alone: a table with a column of messages, or one message a line."""
-    text, (name,) = decode(read_bytes(path), path, encoding, errors="replace"), source.features
-    lines = [line for line in text.split("\n") if line.strip()]
-    sample = [[name_key(c.strip('" ')) for c in re.split("[,;|\t]", line)] for line in lines[:50]]
-    names = {"", *_USUAL_NAMES, *map(name_key, source.names)}
-    labels = {"", "?", *map(name_key, classes)}
-
-    def is_header(cells: list[str]) -> bool:
-        return names >= set(cells) or (name_key(name) in cells and " " not in max(cells, key=len))
-
-    if header is None and sample and is_header(sample[0]):
-        header = True
-    labelled = sum(len(cells) > 1 and bool({cells[0], cells[-1]} & labels) for cells in sample)
-    first_rows = sample[: 1 if header else 20]
-    headed = any(len(cells) > 1 and (header or is_header(cells)) for cells in first_rows)
-    if not lines or headed or 2 * labelled > len(sample):
-        table = read_delimited(path, encoding, header, source.names, text)
-        (found,) = table.find([name]) if table.named else [None]
-        longest = max(table.columns, key=lambda column: sum(map(len, column.written.values)))
-        return Table([found or longest], table.length, named=False)
-    lines = lines[bool(header) :]
-    if path.suffix.lower() == ".csv" and any(line.startswith('"') for line in lines):
-        with suppress(csv.Error):  # a quoted message may span lines
-            rows = split_rows(lines, Dialect(",", trims=False), strict=True)
-            lines = [",".join(row.cells) for row in rows]
-    return Table([Column(name, Cells(lines), Origin(path), "text")], len(lines))

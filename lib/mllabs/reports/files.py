@@ -7,12 +7,22 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from mllabs.support.errors import printable
 from mllabs.support.writing import write_files
+from mllabs.tables.examples import Features
+from mllabs.tables.table import Table
 
 
 def labels_bytes(labels: Iterable[object]) -> bytes:
     return "".join(f"{printable(str(label))}\n" for label in labels).encode()
+
+
+def with_empty_rows(lines: Iterable[str], X: Features) -> list[str]:
+    """With an empty line for each empty row of X's file, so that they paste beside it."""
+    gaps = X.columns[0].origin.gaps() if isinstance(X, Table) else []
+    return list(np.insert(np.array(list(lines), object), gaps, "")) if gaps else list(lines)
 
 
 def savePredictions(predictions: Any, path: Any) -> None:

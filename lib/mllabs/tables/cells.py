@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mllabs.support.arrays import Array, Floats, Ints
+from mllabs.tables.letters import fold_case
 from mllabs.tables.matching import positions_among
 
 
@@ -100,3 +101,13 @@ class CodedCells(Cells):
 
     def plain_numbers(self, decimal_mark: str | None) -> None:
         return None
+
+
+def marked_missing(cells: Cells, marks: Sequence[str], missing: str | None) -> Cells:
+    """With the source's own spelling of a `missing` cell in place of each of the user's marks."""
+    if not marks:
+        return cells
+    keys = {fold_case(mark.strip()) for mark in marks}
+    return CodedCells(
+        cells.coded().renamed(lambda t: missing if fold_case(t.strip()) in keys else t)
+    )

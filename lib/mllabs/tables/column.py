@@ -42,6 +42,7 @@ class Origin(NamedTuple):
     decimal_mark: str | None = None  # as far as the file shows it
     rule: str | None = None  # see Column.rule
     report: Report = refuse
+    gaps: Callable[[], list[int]] = list  # for each empty row, how many others are above it
 
     def error(self, row: int, cause: str) -> FileError:
         if self.line_of is None:

@@ -11,6 +11,7 @@ from mllabs.support.errors import FileError, note, quoted
 from mllabs.tables.cells import Coded
 from mllabs.tables.column import Column
 from mllabs.tables.labels import held_out_labels, read_classes
+from mllabs.tables.letters import word_count
 from mllabs.tables.table import Table
 
 Features: TypeAlias = "Table | Matrix"
@@ -85,6 +86,28 @@ def match_columns(table: Table, source: Source, path: Path) -> tuple[Table, Colu
     else:
         *features, label = map(_by_position(table.columns, source, path).get, wanted)
     return Table([column for column in features if column], table.length, named=False), label
+
+
+def messages_of(table: Table, name: str, path: Path) -> Table:
+    """For a model of text alone: the column of that name, or else the only one with sentences."""
+    (found,) = table.find([name]) if table.named else [None]
+    if found is None:
+        by_length = sorted(table.columns, key=lambda column: -_mean_words(column))
+        found, *others = by_length
+        if others and _mean_words(others[0]) > 2:
+            both = f"{quoted(found.name)} or {quoted(others[0].name)}"
+            raise FileError(path, f"there is no column {quoted(name)}, and it could be {both}")
+        if table.named and others:
+            note(
+                f"{path}: there is no column {quoted(name)}, so {quoted(found.name)} is read as it"
+            )
+    return Table([found], table.length, named=False)
+
+
+def _mean_words(column: Column) -> float:
+    """With a little for each letter, so that the longer of two single words counts more."""
+    values = [] if column.kind in ("numeric", "date") else column.written.values[:1000]
+    return sum(word_count(value) + len(value) / 1000 for value in values) / max(len(values), 1)
 
 
 def _by_position(columns: list[Column], source: Source, path: Path) -> dict[str, Column]:

@@ -59,7 +59,7 @@ def _attribute(declaration: str) -> Attribute:
     if name[0] in "'\"":
         name = decode_list(name)[0]
     if kind[0] == "{" and kind[-1] == "}":
-        listed = decode_list(kind[1:-1].strip().removesuffix(","))
+        listed = decode_list(kind[1:-1])
         values = dict.fromkeys("?" if value is None else value for value in listed)
         return Attribute(name, "categorical", list(values))
     word = re.split(r"[\s\[(]", kind.lower())[0]  # a range or a date format may follow

@@ -7,28 +7,33 @@ from pathlib import Path
 import numpy as np
 
 from mllabs.parsers.arff.header import Attribute, Header, read_header
-from mllabs.parsers.arff.syntax import decode_values, without_comment
+from mllabs.parsers.arff.syntax import decode_list, decode_values, without_comment
 from mllabs.parsers.csv.rows import CellColumns, Dialect, Shape, read_columns
-from mllabs.parsers.text import read_text
+from mllabs.parsers.decoding import STRAY, check_few_strays, check_strays_are_in_text, table_text
+from mllabs.parsers.reading import PLAIN, Reading
 from mllabs.support import limits
-from mllabs.support.errors import DataError, FileError, quoted
-from mllabs.tables.cells import Cells, CodedCells, encode
+from mllabs.support.errors import DataError, FileError, Report, quoted
+from mllabs.tables.cells import Cells, CodedCells, encode, marked_missing
 from mllabs.tables.column import Column, Origin
 from mllabs.tables.matching import positions_among
 from mllabs.tables.spelling import tidy
 from mllabs.tables.table import Table
 
 
-def read_arff(path: Path, encoding: str = "utf-8") -> Table:
-    text = read_text(path, encoding)
-    if not text.endswith("\n"):
-        text += "\n"
-    header = read_header(text, path)
-    text = text[header.offset :]
+def read_arff(path: Path, reading: Reading = PLAIN) -> Table:
+    whole, has_strays = table_text(path, reading.encoding)
+    if has_strays:  # they do no harm in a comment
+        whole = "\n".join(without_comment(s) if STRAY in s else s for s in whole.split("\n"))
+        check_few_strays(whole, path, reading)
+    header = read_header(whole, path)
+    text, whole = whole[header.offset :], whole if has_strays else ""
     plain = _plain_rows(text, path, header)
-    grid = plain or _decoded_rows(text, path, header)
-    origin = Origin(path, grid.line_of, tidy if plain else None, ".")
-    columns = [_column(a, c, origin) for a, c in zip(header.attributes, grid.columns, strict=True)]
+    grid = plain or _decoded_rows(text, path, header, reading.report)
+    origin = Origin(path, grid.line_of, tidy if plain else None, ".", report=reading.report)
+    cells = (marked_missing(column, reading.missing, None) for column in grid.columns)
+    columns = [_column(a, c, origin) for a, c in zip(header.attributes, cells, strict=True)]
+    if has_strays:
+        check_strays_are_in_text(columns, whole, path, reading)
     for column in columns:
         if column.stated_kind == "numeric":
             _ = column.numbers  # the header promises them, even in an unused column
@@ -53,7 +58,7 @@ def _plain_rows(text: str, path: Path, header: Header) -> CellColumns | None:
     return None
 
 
-def _decoded_rows(text: str, path: Path, header: Header) -> CellColumns:
+def _decoded_rows(text: str, path: Path, header: Header, report: Report) -> CellColumns:
     width = len(header.attributes)
     lines: list[int] = []
     rows_of: list[list[int]] = [[] for _ in range(width)]
@@ -66,8 +71,9 @@ def _decoded_rows(text: str, path: Path, header: Header) -> CellColumns:
                 rows_of[position].append(len(lines))
                 cells_of[position].append(cell)
         except ValueError as error:
-            raise FileError(path, str(error), number) from None
-        lines.append(number)
+            report(FileError(path, str(error), number))
+        else:
+            lines.append(number)
     try:
         limits.check_dense(len(lines), width, "the table")
     except DataError as error:
@@ -92,6 +98,8 @@ def _cells_by_position(line: str, width: int) -> dict[int, str | None]:
         if max(cells, default=0) >= width:
             raise ValueError(f"index {max(cells)} is beyond the {width} attributes")
         return cells
+    if len(cells) > width and len(listed := decode_list(line)) == width:
+        return dict(enumerate(listed))
     if len(cells) == width + 1 and line.endswith(","):
         cells.pop()
     if len(cells) != width:
@@ -108,7 +116,7 @@ def _column(attribute: Attribute, cells: Cells, origin: Origin) -> Column:
     new_codes = positions_among(written.values, declared)
     if -1 in new_codes:
         cause = f"is not among the declared values {quoted(', '.join(declared), 60)}"
-        raise column.error(written.first_row(new_codes.index(-1)), cause)
+        origin.report(column.error(written.first_row(new_codes.index(-1)), cause))
     coded = written.recoded(declared, new_codes)
     # A file that writes '?' for the value means a missing cell by the bare mark.
     if "?" in declared and "?" not in written.values:

@@ -13,7 +13,7 @@ _PIECES = re.compile(rf"({QUOTED})|%.*")
 _HELD = "\0"  # stands in for a quoted value; text with a NUL never gets here
 
 
-def decode_values(line: str) -> Values:
+def decode_values(line: str, skips_empty: bool = False) -> Values:
     """A row's values, by position if the row is sparse. None is a missing one.
 
     >>> decode_values("1 'a b' ?  % three values"), decode_values("{2 x}")
@@ -31,10 +31,12 @@ def decode_values(line: str) -> Values:
     if bare.endswith("}") and "{" in bare[1:]:
         raise ValueError("row weights are not supported; remove the weight, or repeat the row")
     if bare.startswith("{"):
-        bare = "{" + ",".join(" ".join(pair.split()) for pair in bare[1:].split(","))
+        bare = "{" + ",".join(
+            " ".join(pair.split()) for pair in bare[1:].split(",") if pair.strip()
+        )
         bare = bare.replace(" }", "}")
     elif "," in bare:
-        cells = [cell.strip() for cell in bare.split(",")]
+        cells = [cell.strip() for cell in bare.split(",") if cell.strip() or not skips_empty]
         spaced = [len(cell.split()) > 1 and _HELD not in cell for cell in cells]
         bare = ",".join(f"'{c}'" if s else c for c, s in zip(cells, spaced, strict=True))
     else:
@@ -52,7 +54,8 @@ def without_comment(line: str) -> str:
 
 
 def decode_list(text: str) -> list[str | None]:
-    values = decode_values(text)
+    """As Weka reads one, to which two commas are one."""
+    values = decode_values(text, skips_empty=True)
     if isinstance(values, dict):
         raise ValueError("expected a list of values")
     return values

@@ -1,120 +1,171 @@
-"""Which first rows are a title and which is a header, judged against the rows below them."""
+"""Which first rows are a title and which is a header, by whether their cells fit their columns."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
 from mllabs.parsers.csv.rows import Row, usual_width
-from mllabs.support.errors import note, quoted
+from mllabs.parsers.reading import Expected
+from mllabs.support.errors import FileError, note, quoted
 from mllabs.support.running import worded
 from mllabs.tables import spelling
+from mllabs.tables.durations import read_duration
+from mllabs.tables.letters import fold_case, word_count
 from mllabs.tables.matching import name_key
 
 SAMPLE_COLUMNS = 50
 TITLE_ROWS = 20
+_USUAL_NAMES = (
+    "label|class|category|target|id|v1|v2|"
+    "text|message|sms|review|comment|tweet|sentence|body|content|subject|title|description"
+)
 
 
 class _Votes(NamedTuple):
-    """How a row's cells compare with their columns."""
+    """How a row's cells compare with their columns. The first two fit, and the others do not."""
 
-    numbers: int  # a number above numbers
-    words: int  # a word above numbers
-    recurring: int  # a value that its column repeats
-    unique: int  # a value that its column never repeats, though it repeats others
+    figures: int  # a number, date or time above others
+    repeats: int  # a value that its column, or training, has too
+    words: int  # a word above figures
+    strangers: int  # a new value above values that repeat, or a name above running text
+
+    @property
+    def fits(self) -> int:
+        return self.figures + self.repeats
+
+    @property
+    def misfits(self) -> int:
+        return self.words + self.strangers
 
 
-def _votes(row: Row, below: list[Row]) -> _Votes:
-    votes: Counter[str] = Counter()
+def _votes(row: Row, below: list[Row], expected: Expected) -> _Votes:
     positions = range(len(row.cells))
-    for position in {*positions[:SAMPLE_COLUMNS], *positions[-1:]}:
-        cell, column = row.cells[position], _column(below, position)
-        if spelling.is_missing_number(cell) or not column:
-            continue
-        if 2 * sum(map(_is_figure, column[-30:])) > len(column[-30:]):
-            votes["numbers" if _is_figure(cell) else "words"] += 1
-        elif cell.casefold() in (distinct := {other.casefold() for other in column}):
-            votes["recurring"] += 1
-        elif 2 * len(distinct) <= len(column):
-            votes["unique"] += 1
+    sample = {*positions[:SAMPLE_COLUMNS], *positions[-1:]}
+    votes = Counter(_vote(row, position, below, expected) for position in sample)
     return _Votes(*(votes[field] for field in _Votes._fields))
+
+
+def _vote(row: Row, position: int, below: list[Row], expected: Expected) -> str | None:
+    cell, column = fold_case(row.cells[position]), _column(below, position)
+    if spelling.is_missing_number(cell):
+        return None
+    if _mostly(list(map(_is_figure, column[-30:]))):
+        others = _column([other for other in below if other.cells != row.cells], position)
+        recurs = cell in others or cell in expected.values  # as 5more does, among 2, 3 and 4
+        return "figures" if _is_figure(cell) else "repeats" if recurs else "words"
+    if cell in column or cell in expected.values:
+        return None if cell == "y" else "repeats"  # which is a name as often as an answer
+    are_known = _mostly([other in expected.values for other in column])
+    repeat = len(column) >= max(2 * len(set(column)), TITLE_ROWS if expected.names else 1)
+    is_name = not _is_figure(cell) and re.fullmatch(
+        rf"[\w.#-]+|.{{0,20}}\b(?:{_USUAL_NAMES})", cell
+    )
+    above_text = is_name and _mostly([word_count(other) > word_count(cell) for other in column])
+    return (
+        "strangers"
+        if are_known or repeat or (above_text and expected.lone_kind == "text")
+        else None
+    )
 
 
 def _column(rows: list[Row], position: int) -> list[str]:
     cells = (row.cells[position] for row in rows if position < len(row.cells))
-    return [cell for cell in cells if not spelling.is_missing_number(cell)]
+    return [fold_case(cell) for cell in cells if not spelling.is_missing_number(cell)]
+
+
+def _mostly(holds: list[bool]) -> bool:
+    return 2 * sum(holds) > len(holds)
 
 
 def _is_figure(cell: str) -> bool:
-    return spelling.is_number(cell) or spelling.is_date(cell)
+    return spelling.is_number(cell) or spelling.is_date(cell) or read_duration(cell) is not None
 
 
 def _filled(row: Row) -> list[str]:
     return [cell for cell in row.cells if cell]
 
 
-def _is_data(row: Row, below: list[Row]) -> bool:
-    votes = _votes(row, below)
-    return 2 * (votes.numbers + votes.recurring) > min(len(_filled(row)), SAMPLE_COLUMNS)
-
-
-def _known(row: Row, known_names: Sequence[str]) -> int:
-    names = set(map(name_key, known_names))
+def _known_names(row: Row, expected: Expected) -> int:
+    """How many cells are the training file's names, or the usual ones of a file of messages."""
+    usual = _USUAL_NAMES.split("|") if expected.lone_kind == "text" else []
+    names = {*map(name_key, expected.names), *usual}
     return sum(name_key(cell) in names for cell in _filled(row)) if names else 0
 
 
-def below_title(rows: list[Row], path: Path, known_names: Sequence[str]) -> list[Row]:
-    start = 0
-    while start < min(TITLE_ROWS, len(rows) - 1) and _is_title(rows, start, known_names):
-        start += 1
-    if start:
-        title = quoted(", ".join(_filled(rows[0])))
-        note(f"{path}: skipped {title} and all else above line {rows[start].line}, as a title")
-    return rows[start:]
+def names_columns(row: Row, expected: Expected) -> bool:
+    """Whether the row has a known name, and nothing that is unlike a name."""
+    could_be_names = all(word_count(cell) <= 2 for cell in row.cells)
+    return could_be_names and bool(_known_names(row, expected))
 
 
-def _is_title(rows: list[Row], start: int, known_names: Sequence[str]) -> bool:
-    """A title is much emptier than the table, and fits none of its columns."""
-    row, below, width = rows[start], rows[start + 1 :], usual_width(rows)
-    filled, usual = len(_filled(row)), sorted(len(_filled(r)) for r in rows)[len(rows) // 2]
-    sparse = 2 * filled <= usual and not (usual == 2 and row.cells[0] == "")
-    narrower = filled < len(_filled(below[0])) or len(row.cells) > width + 1
-    if not (sparse or narrower) or _is_data(row, below):
-        return False
-    if sparse and (len(row.cells) != width or _votes(row, below).words):
+def title_rows(rows: list[Row], expected: Expected) -> int:
+    """Of the first rows that are not data, the header is the one below an empty row, or else the
+    fullest. Any above it are a title."""
+    if (width := usual_width(rows)) == 1:
+        return 0
+
+    def size(row: Row) -> int:  # an index has no name, and a sentence may have many commas
+        return 0 if len(_filled(row)) > width + 1 else len(_filled(row)) + (not row.cells[0])
+
+    def is_no_data(judged: tuple[Row, _Votes]) -> bool:
+        row, votes = judged
+        needed = votes.misfits if size(row) >= usual else min(size(row), SAMPLE_COLUMNS) / 2
+        return votes.fits <= needed
+
+    usual = sorted(map(size, rows))[len(rows) // 2]
+    first = enumerate(rows[: min(TITLE_ROWS, len(rows) - 1)])
+    judged = ((row, _votes(row, rows[n + 1 :], expected)) for n, row in first)
+    leading = list(takewhile(is_no_data, judged))
+    for number, (row, votes) in enumerate(leading[1:], 1):
+        is_set_off = row.line > rows[number - 1].last_line + 1
+        if is_set_off and size(row) >= usual - 1 > 0 and votes.misfits > 1 and not votes.fits:
+            return number
+    sizes = [size(row) for row, _ in leading]
+    if 2 * max(sizes, default=0) > usual:
+        *above, header = (votes for _, votes in leading[: sizes.index(max(sizes)) + 1])
+        if header.misfits > header.fits or not any(votes.fits for votes in [*above, header]):
+            return len(above)
+    # There is no header. A row that is mostly empty is data, if it could be.
+    unlike_data = [
+        number
+        for number, (row, votes) in enumerate(leading, 1)
+        if 2 * size(row) <= usual
+        and (len(row.cells) != width or votes.words or (votes.strangers and not expected.names))
+    ]
+    return max(unlike_data, default=0)
+
+
+def has_header(rows: list[Row], path: Path, expected: Expected) -> bool:
+    """Where the file cannot show it, a note says what was assumed. A new file is refused instead,
+    if a wrong guess would add or lose a row."""
+    first, votes = _filled(rows[0]), _votes(rows[0], rows[1:], expected)
+    known, has_figures = _known_names(rows[0], expected), any(map(_is_figure, first))
+    if 2 * known > len(first) or (known and not votes.fits and not has_figures):
         return True
-    # It could be a row with missing cells, or a short header, unless a header comes below it.
-    place = next((n for n, r in enumerate(below) if 2 * len(_filled(r)) > usual), 0)
-    votes = _votes(below[place], below[place + 1 :])
-    if _known(below[place], known_names) or votes.words > votes.numbers + votes.recurring:
-        return True
-    like_header = votes.unique or (sparse and not known_names)
-    return bool(like_header) and not (votes.numbers or votes.recurring)
-
-
-def has_header(rows: list[Row], path: Path, known_names: Sequence[str]) -> bool:
-    """`known_names` are the training file's. Where the file cannot show it, a note says so."""
-    first, votes = _filled(rows[0]), _votes(rows[0], rows[1:])
-    known, like_data = _known(rows[0], known_names), votes.numbers + votes.recurring
-    if 2 * known > len(first) or (known and not like_data and not any(map(_is_figure, first))):
-        return True
-    if votes.words and votes.words + votes.unique > like_data:
+    if votes.words and votes.misfits > votes.fits:
         return True
     if len(rows) == 1:
-        return not known_names and not any(map(_is_figure, first))
-    if votes.numbers:
-        header = not votes.recurring and _numbers_are_names(rows, votes)
-        if not header and (votes.recurring or not votes.unique):
+        return not expected.names and not has_figures
+    line = f"line {rows[0].line} ({quoted(', '.join(first))})"
+    if votes.figures:
+        header = not votes.repeats and _numbers_are_names(rows, votes)
+        if not header and (votes.repeats or not votes.strangers):
             return False
-    elif known_names:
-        header = votes.unique > votes.recurring and len(rows) > 20
+    elif expected.names:
+        if votes.strangers == 1 and not votes.fits:
+            remedy = worded("Give --header or --no-header", "Give header=")
+            raise FileError(path, f"{line} may be data, or a header that training lacks. {remedy}")
+        if not (header := votes.strangers > votes.repeats) and not votes.misfits:
+            return False
     else:
         names_enough = len(set(first)) == len(first) >= len(_filled(rows[1])) - 1
-        header = names_enough and votes.unique >= 2 * votes.recurring
+        header = names_enough and votes.strangers >= 2 * votes.repeats
     reading, option = ("a header", "--no-header") if header else ("data", "--header")
-    remedy = worded(option, f"header={not header}") + " overrides this"
-    remedy += worded(", where the command has it", "")
-    line = f"line {rows[0].line} ({quoted(', '.join(first))})"
+    remedy = worded(
+        f"{option} overrides this, where the command has it", f"header={not header} overrides this"
+    )
     note(f"{path}: assumed that {line} is {reading}. {remedy}")
     return header
 
@@ -134,4 +185,4 @@ def _numbers_are_names(rows: list[Row], votes: _Votes) -> bool:
     if numbers[-1] - numbers[0] != len(numbers) - 1:
         return False
     by_pandas = numbers[0] == 0 and len(numbers) > 2 and (len(numbers) > 4 or any(fractional))
-    return bool(by_pandas or votes.words or votes.unique)
+    return bool(by_pandas or votes.misfits)

@@ -1,61 +1,75 @@
 """CSV, TSV and message files, as people and spreadsheets save them."""
 
 import re
-from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from mllabs.parsers.csv.layout import Layout, find_layout
-from mllabs.parsers.csv.rows import read_columns
-from mllabs.parsers.text import decode, read_bytes
+from mllabs.parsers.csv.layout import Layout, find_layout, keeping_advice
+from mllabs.parsers.csv.rows import empty_rows, read_columns
+from mllabs.parsers.decoding import check_few_strays, check_strays_are_in_text, table_text
+from mllabs.parsers.reading import Expected, Reading
 from mllabs.support.errors import FileError, note
-from mllabs.tables.cells import Cells
+from mllabs.tables.cells import Cells, marked_missing
 from mllabs.tables.column import Column, Origin
 from mllabs.tables.kinds import Kind
 from mllabs.tables.spelling import tidy, unguard_formula
 from mllabs.tables.table import Table, distinct_names, numbered_name
 
 
-def read_delimited(
-    path: Path, encoding: str, header: bool | None, known_names: Sequence[str] = (), text: str = ""
-) -> Table:
-    """`header` says whether the first row names the columns; None lets the file show it.
-    `text` is the file's, where it has been read already."""
-    data = b"" if text else read_bytes(path)
-    text = text or decode(data, path, encoding, errors="replace")
-    if not text.endswith("\n"):
-        text += "\n"
-    layout = find_layout(text, path, header, known_names)
-    if "\ufffd" in text and layout.message_column is None:
-        decode(data, path, encoding)  # only messages may hold stray bytes: this names the line
-    del data
-    text = text.split("\n", layout.first_line - 1)[-1]
-    if layout.message_column is None:
-        text = _without_totals(text, layout, path)
-    grid = read_columns(text, path, layout.dialect, layout.shape, layout.first_line)
-    origin = Origin(path, grid.line_of, _tidy, layout.decimal_mark)
-    columns = _named_columns(grid.columns, layout, origin, grid.length)
-    if not known_names or layout.names:  # without names, a test file's empty column holds a place
+def read_delimited(path: Path, reading: Reading, expected: Expected) -> Table:
+    whole, has_strays = table_text(path, reading.encoding)
+    if has_strays:
+        check_few_strays(whole, path, reading)
+    layout = find_layout(_below(whole, reading.skip or 0), path, reading, expected)
+    dialect = layout.dialect
+    text = dialect.regular(_below(whole, layout.first_line - 1))
+    whole = whole if has_strays else ""  # a large file is not held twice
+    if layout.quotes_words and "NA" in text:
+        text = _with_bare_na_missing(text, dialect.separator)
+    if layout.message_column is None and reading.skip is None:
+        text = _without_totals(text, layout, path, expected)
+    grid = read_columns(text, path, dialect, layout.shape, layout.first_line, reading.report)
+    gaps = partial(empty_rows, text, dialect, grid.length)
+    origin = Origin(path, grid.line_of, _tidy, layout.decimal_mark, None, reading.report, gaps)
+    cells = [marked_missing(column, reading.missing, "?") for column in grid.columns]
+    columns = _named_columns(cells, layout, origin, grid.length)
+    if not expected.names or layout.names:  # without names, a new file's empty column holds a place
         columns = [column for column in columns if not column.is_blank]
     if not layout.names:
         for position, column in enumerate(columns):
             column.name = numbered_name(position)
     if not columns:
         raise FileError(path, "the file holds no data")
-    if layout.names and header is None:
+    if has_strays:
+        check_strays_are_in_text(columns, whole, path, reading)
+    if layout.names and reading.header is None:
         _refuse_repeated_header(columns)
     return Table(columns, grid.length, named=layout.names is not None)
 
 
-def _without_totals(text: str, layout: Layout, path: Path) -> str:
+def _below(text: str, lines: int) -> str:
+    return "".join(text.split("\n", lines)[lines:])
+
+
+def _with_bare_na_missing(text: str, separator: str) -> str:
+    parts, inside = text.split('"'), f"[^{re.escape(separator)}\n]"
+    unquoted = re.sub(f"NA(?<!{inside}NA)(?!{inside})", "?", "\0".join(parts[::2]))
+    parts[::2] = unquoted.split("\0")
+    return '"'.join(parts)
+
+
+def _without_totals(text: str, layout: Layout, path: Path, expected: Expected) -> str:
     """A spreadsheet's last row may add up the others: the word Total, then only numbers."""
     tail = text[-10_000:]
     last = tail.rstrip("\n ,;\t").rpartition("\n")[2]
     found = re.match(r"(?i)\W*((?:grand )?totals?)\b[\W\d]*$", last)
-    if not found or layout.shape.width < 2 or text.count(found[1]) > 1 or "\n" not in text.strip():
+    if not found or layout.shape.width < 2 or "\n" not in text.strip():
         return text
-    note(f"{path}: the last row is read as a row of totals and skipped")
+    if text.count(found[1]) > 1 or found[1].lower() in expected.values:
+        return text
+    note(f"{path}: the last row is read as a row of totals and skipped{keeping_advice()}")
     return text[: len(text) - len(tail) + tail.rindex(last)]
 
 
@@ -100,4 +114,5 @@ def _refuse_repeated_header(columns: list[Column]) -> None:
             return
         repeats = repeats & (column.written.codes == column.written.values.index(column.name))
     if repeats.any():
-        raise columns[0].origin.error(int(repeats.argmax()), "the header is repeated here")
+        origin = columns[0].origin
+        origin.report(origin.error(int(repeats.argmax()), "the header is repeated here"))

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mllabs.support import limits
-from mllabs.support.errors import FileError
+from mllabs.support.errors import FileError, Report, refuse
 from mllabs.support.lazy import optional
 from mllabs.tables.cells import Cells
 
@@ -21,6 +21,13 @@ class Dialect(NamedTuple):
     separator: str
     quote: str | None = '"'
     trims: bool = True  # spaces after a separator are padding
+    escapes: bool = False  # a quote inside quotes is \", as R writes it, and not ""
+
+    def regular(self, text: str) -> str:
+        """The text as the tokenizers take it, line for line."""
+        if self.separator == " ":
+            text = "\n".join(line.rstrip(" ") for line in text.replace("\t", " ").split("\n"))
+        return text.replace('\\"', '""') if self.escapes else text
 
 
 class Shape(NamedTuple):
@@ -73,7 +80,7 @@ def usual_width(rows: list[Row]) -> int:
 
 
 def read_columns(
-    text: str, path: Path, dialect: Dialect, shape: Shape, first_line: int
+    text: str, path: Path, dialect: Dialect, shape: Shape, first_line: int, report: Report = refuse
 ) -> CellColumns:
     """The columns of `text`, which starts at `first_line` of the file."""
     if len(text) > BULK_CHARACTERS and not shape.spills and optional("pyarrow.csv"):
@@ -86,11 +93,24 @@ def read_columns(
             return CellColumns(*plain, line_of)
     with _no_collection():
         rows = _checked_rows(text.split("\n"), path, dialect, first_line)
-        width = shape.width
-        fitted = (r.cells if len(r.cells) == width else _fit(r, path, dialect, shape) for r in rows)
-        cells = list(chain.from_iterable(fitted))
+        rows = [
+            r for r in rows if len(r.cells) == shape.width or _fits(r, path, dialect, shape, report)
+        ]
+        cells = list(chain.from_iterable(row.cells for row in rows))
     columns = [Cells(cells[position :: shape.width]) for position in range(shape.width)]
     return CellColumns(columns, len(rows), [row.line for row in rows].__getitem__)
+
+
+def empty_rows(text: str, dialect: Dialect, length: int) -> list[int]:
+    """For each empty row among the `length` others, how many of those are above it."""
+    text = text.rstrip(" \t\n" + dialect.separator)
+    if (lines := text.count("\n") + 1) == length:
+        return []
+    gaps, line = [], 1
+    for above, row in enumerate(split_rows(text.split("\n"), dialect)):
+        gaps += [above] * (row.line - line)
+        line = row.last_line + 1
+    return gaps + [length] * (lines + 1 - line)
 
 
 def _checked_rows(lines: list[str], path: Path, dialect: Dialect, first_line: int) -> list[Row]:
@@ -109,17 +129,19 @@ def _checked_rows(lines: list[str], path: Path, dialect: Dialect, first_line: in
     return rows
 
 
-def _fit(row: Row, path: Path, dialect: Dialect, shape: Shape) -> list[str]:
-    cells, width = row.cells, shape.width
-    found = len(cells)
+def _fits(row: Row, path: Path, dialect: Dialect, shape: Shape, report: Report) -> bool:
+    """Whether the row could be given the table's width."""
+    cells, width, found = row.cells, shape.width, len(row.cells)
     while len(cells) > width and not cells[-1].strip():
         cells.pop()
     if len(cells) > width and shape.spills:
-        return [*cells[: width - 1], dialect.separator.join(cells[width - 1 :])]
+        cells[width - 1 :] = [dialect.separator.join(cells[width - 1 :])]
     if not shape.fewest <= len(cells) <= width:
         cause = f"the row has {found} cell{'s' * (found > 1)}, but the table has {shape.fewest}"
-        raise FileError(path, cause, row.line)
-    return cells + [""] * (width - len(cells))
+        report(FileError(path, cause, row.line))
+        return False
+    cells += [""] * (width - len(cells))
+    return True
 
 
 @contextmanager
