@@ -21,7 +21,9 @@ CASES = ROOT / "tests" / "cases" / "files"
 def test_accuracy(mllabs, call, lowest):
     model, file, *options = call.split()
     outcome = mllabs("evaluate", model, CASES / file, *options, "--json").ok()
-    assert outcome.json["accuracy"] >= lowest and outcome.err == ""
+    assert outcome.json["accuracy"] >= lowest and all(
+        "gives the label" in told for told in outcome.err.splitlines()
+    )
 
 
 def test_counts_are_still_present_or_absent(mllabs):

@@ -21,6 +21,7 @@ from mllabs.support.errors import note, quoted
 from mllabs.support.writing import write_files
 from mllabs.tables.cells import Coded
 from mllabs.tables.examples import Features
+from mllabs.tables.roles import note_doubtful_kinds
 
 SHOWN_COLUMNS = 12
 
@@ -82,10 +83,12 @@ def _rows(options: Namespace) -> tuple[Features, Coded | None]:
         return read_points(options.file), None
     if loading.is_matlab(options.file):
         return loading.open_matlab(options).matrix(TRAINING[0]), None
-    file, label, left_out = loading.column_roles(options, labelled=False)
+    file, label, left_out, _ = loading.column_roles(options, labelled=False)
     if label and not options.label:
         note(f"the column {quoted(label.name)} is taken as the label, and is not clustered on")
-    return file.without([*left_out, *filter(None, [label])]), label.categories if label else None
+    features = file.without([*left_out, *filter(None, [label])])
+    note_doubtful_kinds(features.columns)
+    return features, label.categories if label else None
 
 
 def _tables(result: dict[str, Any], classes: Coded | None) -> str:

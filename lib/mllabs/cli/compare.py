@@ -13,7 +13,7 @@ from mllabs.evaluation.splits import stratified_folds
 from mllabs.evaluation.validation import cross_validate
 from mllabs.reports.console import paragraphs, table
 from mllabs.reports.files import json_text
-from mllabs.support.errors import DataError, FileError, note
+from mllabs.support.errors import DataError, FileError, note, quoted
 
 
 def add_arguments(parser: Parser) -> None:
@@ -23,9 +23,11 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(options: Namespace) -> None:
-    examples, _ = loading.training_set(options)
-    classes, actual = examples.labels
-    splits = stratified_folds(actual, options.folds or evaluate.FOLDS, options.seed)
+    examples, source = loading.scored_set(options, in_folds=True)
+    (classes, actual), label = examples.labels, loading.label_name(source)
+    splits = stratified_folds(
+        actual, options.folds or evaluate.FOLDS, options.seed, examples.groups
+    )
     ranking: list[dict[str, Any]] = []
     unsuited = {}
     for name in catalog.MODELS:
@@ -46,9 +48,11 @@ def run(options: Namespace) -> None:
         raise FileError(options.file, "no model suits this file")
     ranking.sort(key=lambda entry: -entry["accuracy"])
     baseline = majority_accuracy([(actual[a], actual[b]) for a, b in splits])
-    record = {"folds": len(splits), "baseline": baseline, "models": ranking, "unsuited": unsuited}
+    record = {"label": label, "folds": len(splits), "baseline": baseline}
+    record |= {"models": ranking, "unsuited": unsuited}
     rows = [[*list(entry.values())[:5], f"{entry['seconds']:.2f}"] for entry in ranking]
     method = f"Stratified {len(splits)}-fold cross-validation on {len(actual)} rows"
+    method += f", predicting {quoted(label)}"
     ranks = table(["model", "accuracy", "std over folds", "macro F1", "AUC", "seconds"], rows)
     text = paragraphs(f"{method}\nMajority baseline: {baseline:.4f}", ranks)
     print(json_text(record, 2) if options.json else text)

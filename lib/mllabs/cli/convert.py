@@ -19,6 +19,7 @@ from mllabs.tables.column import Column
 from mllabs.tables.examples import Source, default_label, match_columns
 from mllabs.tables.identifiers import reason_to_leave_out
 from mllabs.tables.labels import held_out_labels, read_classes
+from mllabs.tables.roles import note_doubtful_kinds
 from mllabs.tables.table import Table, distinct_names
 
 SEPARATORS = {".csv": ",", ".tsv": "\t"}
@@ -39,11 +40,12 @@ def run(options: Namespace) -> None:
     reads_matlab = loading.is_matlab(options.file) or loading.is_matlab(fitted_on)
     if reads_matlab or suffix not in (".arff", *SEPARATORS):
         raise UsageError("convert reads and writes .arff, .csv and .tsv files")
-    training, ignored = loading.typed_table(fitted_on, options)
-    kept = training.without(list(ignored)).columns
-    label = loading.find_column(training, options.label) if options.label else default_label(kept)
+    training, label, ignored, _ = loading.chosen_table(fitted_on, options)
+    kept = training.without(ignored).columns
+    label = label or default_label(kept)
     others, alone = [c for c in kept if not (c is label or c.is_index)], len(kept) <= 2
     features = [c for c in others if c.typed or not reason_to_leave_out(c, len(training), alone)]
+    note_doubtful_kinds(features)
     table = _matched(training, features, label, options) if options.like else training
     if suffix == ".arff":  # Weka and the labs take the last attribute as the class
         kept.sort(key=lambda column: column is label)

@@ -8,15 +8,20 @@ import numpy as np
 
 from mllabs.cli import loading
 from mllabs.cli.parser import Parser
+from mllabs.evaluation.leaks import checked_for_leaks
 from mllabs.evaluation.summary import summarize
 from mllabs.reports.console import paragraphs, table
 from mllabs.reports.files import json_text
 from mllabs.support.arrays import Floats, Matrix, is_sparse
-from mllabs.support.errors import FileError, note
+from mllabs.support.command import tell_error
+from mllabs.support.errors import FileError, Report, note
 from mllabs.tables.cells import Coded
+from mllabs.tables.examples import Examples
 from mllabs.tables.labels import read_classes
+from mllabs.tables.roles import note_doubtful_kinds
 
 TOP_VALUES = 4
+SHOWN_PROBLEMS = 50
 QUARTILES = "min", "25%", "50%", "75%", "max"
 
 
@@ -25,28 +30,42 @@ def add_arguments(parser: Parser) -> None:
     parser.add_switch("--json", "print JSON")
 
 
-def run(options: Namespace) -> None:
-    rows, columns, labels = (_matrix if loading.is_matlab(options.file) else _table)(options)
+def run(options: Namespace) -> int:
+    """The table is shown whatever its faults, and then they are all told."""
+    faults: list[FileError] = []
+    is_matlab = loading.is_matlab(options.file)
+    rows, columns, labels = _matrix(options) if is_matlab else _table(options, faults.append)
     classes = dict(zip(labels.values, labels.counts().tolist(), strict=True)) if labels else {}
-    if options.json:
-        print(json_text({"rows": rows, "columns": columns, "classes": classes}, 2))
-        return
+    problems = [fault.cause for fault in sorted(faults, key=lambda fault: fault.line or 0)]
+    record = {"rows": rows, "columns": columns, "classes": classes, "problems": problems}
+    print(json_text(record, 2) if options.json else _report(rows, columns, classes), flush=True)
+    for problem in problems[:SHOWN_PROBLEMS]:
+        tell_error(f"{options.file}, {problem}")
+    if len(problems) > SHOWN_PROBLEMS:
+        note(f"--json lists the other {len(problems) - SHOWN_PROBLEMS} problems")
+    return int(bool(problems))
+
+
+def _report(rows: int, columns: list[dict[str, Any]], classes: dict[str, int]) -> str:
     lines = [[c["name"], c["type"], c["role"], c["missing"], _summary(c)] for c in columns]
     total = max(sum(classes.values()), 1)
     shares = [[name, count, f"{count / total:.1%}"] for name, count in classes.items()]
     balance = table(["class", "rows", "share"], shares) if shares else ""
     header = ["column", "type", "role", "missing", "min, quartiles, max, or top values"]
-    print(paragraphs(f"{rows} rows", table(header, lines, -1), balance))
+    return paragraphs(f"{rows} rows", table(header, lines, -1), balance)
 
 
-def _table(options: Namespace) -> tuple[int, list[dict[str, Any]], Coded | None]:
-    file, label, left_out = loading.column_roles(options)
+def _table(options: Namespace, report: Report) -> tuple[int, list[dict[str, Any]], Coded | None]:
+    file, label, left_out, _ = loading.column_roles(options, report=report)
     labels = None
     try:
         labels = read_classes(label) if label else None
     except FileError as error:  # describing the file is how one finds the right label
         note(error.cause)
-    columns = []
+    features, columns = file.without([*left_out, *filter(None, [label])]), []
+    note_doubtful_kinds(features.columns)
+    if labels:
+        checked_for_leaks(Examples(features, labels).take(np.flatnonzero(labels.codes >= 0)), False)
     for column in file.columns:
         if labels and column is label:
             facts = _counted("categorical", labels)

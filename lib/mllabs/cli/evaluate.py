@@ -31,6 +31,7 @@ def add_arguments(parser: Parser) -> None:
 
 def add_folds(parser: Parser) -> None:
     parser.add_option("--folds", "K", f"stratified folds (default {FOLDS})", whole_number(2))
+    loading.add_groups(parser)
     parser.add_switch("--json", "print JSON")
 
 
@@ -38,9 +39,9 @@ def run(options: Namespace) -> None:
     if options.test and options.folds:
         raise UsageError("give --test or --folds, not both")
     grid = catalog.settings_grid(options)
-    examples, source = loading.training_set(options)
+    examples, source = loading.scored_set(options, not options.test or validation.is_search(grid))
     model, (classes, actual) = catalog.default_model(options.model, examples), examples.labels
-    result: dict[str, Any] = {"model": options.model, "label": source.label if source else "labels"}
+    result: dict[str, Any] = {"model": options.model, "label": loading.label_name(source)}
     if options.test:
         test = loading.held_out_set(options.test, options, examples, source)
         trained = validation.tuned(model, grid, examples, options.seed)
@@ -51,7 +52,7 @@ def run(options: Namespace) -> None:
         classes, actual = test.labels
         predicted = validation.predictions(trained, test.X, len(classes))
     else:
-        splits = stratified_folds(actual, options.folds or FOLDS, options.seed)
+        splits = stratified_folds(actual, options.folds or FOLDS, options.seed, examples.groups)
         validated = validation.cross_validate(model, grid, examples, splits, options.seed)
         predicted, accuracies, settings = validated
         result["baseline"] = majority_accuracy([(actual[a], actual[b]) for a, b in splits])

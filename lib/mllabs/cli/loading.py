@@ -2,20 +2,29 @@
 
 from argparse import ArgumentTypeError, BooleanOptionalAction, Namespace
 from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
 
 from mllabs.cli.parser import Parser, encoding_name, existing_file, whole_number
+from mllabs.evaluation.leaks import checked_for_leaks
 from mllabs.parsers.formats import read_table
 from mllabs.parsers.matlab import reader as matlab
 from mllabs.parsers.reading import Reading, expecting_more, separator_named
-from mllabs.support.errors import UsageError, note, quoted
+from mllabs.support.errors import FileError, Report, UsageError, note, quoted, refuse
 from mllabs.tables import examples
 from mllabs.tables.column import TYPES, Column
 from mllabs.tables.examples import Examples, Source
 from mllabs.tables.identifiers import reason_to_leave_out
+from mllabs.tables.roles import chosen_columns, find_column, question_label
 from mllabs.tables.table import Table, numbered_name
 
-Roles = tuple[Table, Column | None, dict[Column, str]]  # the label, and why others are left out
-LABEL_NAMES = "label", "class", "target"
+
+class Roles(NamedTuple):
+    table: Table
+    label: Column | None
+    left_out: list[Column]
+    group: Column | None  # which is among those left out
 
 
 def add_file(parser: Parser, metavar: str = "FILE") -> None:
@@ -44,6 +53,13 @@ def add_file_and_columns(parser: Parser, metavar: str = "FILE") -> None:
     parser.add_option("--type", "COLUMN=TYPE", typing, _column_and_kind, [])
 
 
+def add_groups(parser: Parser) -> None:
+    choice = parser.add_mutually_exclusive_group()
+    together = "hold out together the rows that share this column's value"
+    choice.add_argument("--group", metavar="COLUMN", help=together)
+    choice.add_argument("--no-group", action="store_true", help="let copies of a row fall apart")
+
+
 def _column_and_kind(text: str) -> tuple[str, str]:
     name, _, kind = text.rpartition("=")
     if not name or kind not in TYPES:
@@ -55,36 +71,20 @@ def is_matlab(path: Path) -> bool:
     return path.suffix.lower() == ".mat"
 
 
-def find_column(table: Table, name: str) -> Column:
-    (column,) = table.find([name])
-    if column is None:  # numbered as `describe` lists them
-        numbered = enumerate((other for other in table.columns if not other.is_index), 1)
-        column = next((other for number, other in numbered if str(number) == name), None)
-    if column is None:
-        listed = quoted(", ".join(table.names), 300)
-        raise UsageError(f"there is no column {quoted(name)}; there are {listed}")
-    return column
+def chosen_table(path: Path, options: Namespace, report: Report = refuse) -> Roles:
+    """The file, with only what the user has said of its columns."""
+    table = read_table(path, reading_of(options, path)._replace(report=report))
+    label, ignored = chosen_columns(table, options.label, options.ignore, options.type)
+    group = find_column(table, options.group) if getattr(options, "group", None) else None
+    if group and group is label:
+        raise UsageError(f"the column {quoted(group.name)} is both the label and the group")
+    return Roles(table, label, [*ignored, *filter(None, [group])], group)
 
 
-def typed_table(path: Path, options: Namespace) -> tuple[Table, dict[Column, str]]:
-    """The file with --type applied, and the columns that --ignore names."""
-    table = read_table(path, reading_of(options, path))
-    for name, kind in options.type:
-        column = find_column(table, name)
-        column.stated_kind, column.typed = TYPES[kind], kind
-    ignored = {find_column(table, name): "ignored" for name in options.ignore}
-    if len(ignored) == len(table.columns):
-        raise UsageError("every column is ignored")
-    return table, ignored
-
-
-def column_roles(options: Namespace, labelled: bool = True) -> Roles:
+def column_roles(options: Namespace, labelled: bool = True, report: Report = refuse) -> Roles:
     """Unless `labelled`, the default label column is one only if it is categorical, or labels
     messages."""
-    table, left_out = typed_table(options.file, options)
-    label = find_column(table, options.label) if options.label else None
-    if label in left_out:
-        raise UsageError(f"the column {quoted(options.label)} is both the label and ignored")
+    table, label, left_out, group = chosen_table(options.file, options, report)
     table = examples.without_index(table)
     others = [column for column in table.columns if column not in left_out and column is not label]
     alone = len(others) + bool(label) <= 2
@@ -94,28 +94,43 @@ def column_roles(options: Namespace, labelled: bool = True) -> Roles:
         candidates = [c for c in others if not reasons.get(c) or c is others[-1]]
         label = examples.default_label(candidates)
         is_class = label.kind == "categorical" and not reasons.get(label) and len(others) > 1
-        if not (labelled or is_class or examples.is_message_file(candidates)):
+        if labelled or is_class or examples.is_message_file(candidates):
+            question_label(label, [column for column in candidates if column is not label], table)
+        else:
             label = None
-        elif named := [c.name for c in others if c is not label and c.name.lower() in LABEL_NAMES]:
-            note(f"the label is {quoted(label.name)}; for {quoted(named[0])}, use --label")
     for column, reason in reasons.items():
         if reason and column is not label:
-            left_out[column] = reason
+            left_out.append(column)
             note(f"left out the column {quoted(column.name)}, since {reason}; --type would keep it")
-    return table, label, left_out
+    return Roles(table, label, left_out, group)
 
 
 def open_matlab(options: Namespace) -> matlab.MatFile:
-    if options.label or options.ignore or options.type:
+    if options.label or options.ignore or options.type or getattr(options, "group", None):
         raise UsageError("a .mat file has no named columns: it gives `data` and `labels`")
     return matlab.MatFile(options.file)
 
 
-def training_set(options: Namespace) -> tuple[Examples, Source | None]:
+def training_set(options: Namespace, in_folds: bool) -> tuple[Examples, Source | None]:
+    """`in_folds` says that some of its rows will be held out from the others."""
     if is_matlab(options.file):
-        return open_matlab(options).training(), None
-    table, label, left_out = column_roles(options)
-    return examples.training_examples(table, label, list(left_out))
+        training, source = open_matlab(options).training(), None
+    else:
+        training, source = examples.training_examples(*column_roles(options))
+    return checked_for_leaks(training, in_folds and not options.no_group), source
+
+
+def scored_set(options: Namespace, in_folds: bool) -> tuple[Examples, Source | None]:
+    training, source = training_set(options, in_folds)
+    if np.count_nonzero(counts := training.labels.counts()) < 2:
+        only = quoted(training.labels.values[int(counts.argmax())])
+        cause = f"there is only one class to score: {quoted(label_name(source))} is always {only}"
+        raise FileError(options.file, cause + ". Name the class with --label" * bool(source))
+    return training, source
+
+
+def label_name(source: Source | None) -> str:
+    return source.label if source else matlab.TRAINING[1]
 
 
 def numbered_source(width: int) -> Source:

@@ -36,12 +36,16 @@ def with_each_setting(model: Any, grid: SettingsGrid) -> list[Any]:
     return [replace(model, **dict(zip(grid, v, strict=True))) for v in product(*grid.values())]
 
 
+def is_search(grid: SettingsGrid) -> bool:
+    return any(len(values) > 1 for values in grid.values())
+
+
 def best_choice(model: Classifier, grid: SettingsGrid, examples: Examples, seed: int) -> Classifier:
     """The model with the settings that cross-validate best on these rows; the first, in a tie."""
     choices: list[Classifier] = with_each_setting(model, grid)
     if len(choices) == 1:
         return choices[0]
-    splits = stratified_folds(examples.labels.codes, INNER_FOLDS, seed)
+    splits = stratified_folds(examples.labels.codes, INNER_FOLDS, seed, examples.groups)
 
     def correct(choice: Classifier) -> int:
         predicted, _, _ = cross_validate(choice, {}, examples, splits, seed)

@@ -62,8 +62,12 @@ def _fail(cause: object, status: int, usage: str = "") -> int:
         print(end="", flush=True)
     except OSError:
         _drop_output()
-    _tell(f"Error, {printable(str(cause))}\n{usage}".rstrip())
+    tell_error(cause, usage)
     return status
+
+
+def tell_error(cause: object, usage: str = "") -> None:
+    _tell(f"Error, {printable(str(cause))}\n{usage}".rstrip())
 
 
 def _drop_output() -> None:

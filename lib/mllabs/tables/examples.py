@@ -8,10 +8,12 @@ import numpy as np
 
 from mllabs.support.arrays import Ints, Matrix
 from mllabs.support.errors import FileError, note, quoted
+from mllabs.support.running import worded
 from mllabs.tables.cells import Coded
 from mllabs.tables.column import Column
 from mllabs.tables.labels import held_out_labels, read_classes
 from mllabs.tables.letters import word_count
+from mllabs.tables.roles import note_doubtful_kinds
 from mllabs.tables.table import Table
 
 Features: TypeAlias = "Table | Matrix"
@@ -22,10 +24,12 @@ class Examples(NamedTuple):
     labels: Coded
     declared: bool = False  # the file lists its classes, even those that no row has
     label_rule: str | None = None  # by which its labels are spelled
+    groups: Ints | None = None  # rows of one group are held out together
 
     def take(self, rows: Ints) -> "Examples":
         labels = self.labels._replace(codes=self.labels.codes.take(rows))
-        return self._replace(X=self.X[rows], labels=labels)
+        groups = None if self.groups is None else self.groups.take(rows)
+        return self._replace(X=self.X[rows], labels=labels, groups=groups)
 
     def labelled(self, path: object) -> "Examples":
         """Without the rows that have no label."""
@@ -62,7 +66,10 @@ def default_label(columns: list[Column]) -> Column:
 
 
 def training_examples(
-    table: Table, label: Column | None = None, left_out: Sequence[Column] = ()
+    table: Table,
+    label: Column | None = None,
+    left_out: Sequence[Column] = (),
+    group: Column | None = None,
 ) -> tuple[Examples, Source]:
     path, table = table.columns[0].origin.path, without_index(table)
     kept = table.without(list(left_out))
@@ -70,9 +77,19 @@ def training_examples(
     features = kept.without([label])
     if not features.columns:
         cause = "there is no feature column beside the label"
-        raise FileError(path, cause + " (columns are separated by , ; | or a tab)")
-    examples = Examples(features, read_classes(label), label.declared is not None, label.rule)
+        raise FileError(
+            path, cause + f" (name a separator with {worded('--separator', 'separator=')})"
+        )
+    note_doubtful_kinds(features.columns)
+    groups = _groups(group) if group else None
+    examples = Examples(features, read_classes(label), bool(label.declared), label.rule, groups)
     return examples.labelled(path), Source(table.names, table.named, features.names, label.name)
+
+
+def _groups(column: Column) -> Ints:
+    """A row with no value in the column is a group of its own."""
+    values, codes = column.categories
+    return np.where(codes < 0, len(values) + np.arange(len(codes)), codes)
 
 
 def match_columns(table: Table, source: Source, path: Path) -> tuple[Table, Column | None]:

@@ -20,7 +20,7 @@ def reason_to_leave_out(column: Column, rows: int, alone: bool) -> str | None:
         return "it holds dates"
     if alone or column.kind == "text":
         return None
-    named_as_id = _ID_NAME.fullmatch(column.name) is not None
+    named_as_id = is_named_as_id(column)
     if column.kind == "categorical":
         counts = column.written.counts()
         distinct = np.count_nonzero(counts) >= 0.9 * max(int(counts.sum()), FEWEST_ROWS)
@@ -31,6 +31,10 @@ def reason_to_leave_out(column: Column, rows: int, alone: bool) -> str | None:
     else:
         identifies = rows >= FEWEST_ROWS and _numbers_the_rows(column)
     return "it identifies rows" if identifies else None
+
+
+def is_named_as_id(column: Column) -> bool:
+    return _ID_NAME.fullmatch(column.name) is not None
 
 
 def _numbers_the_rows(column: Column) -> bool:

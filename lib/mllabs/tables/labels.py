@@ -21,9 +21,16 @@ def read_classes(column: Column, for_training: bool = True) -> Coded:
     if for_training and column.declared is None:
         _refuse_continuous(column)
     labels = column.categories
-    present = [value for value in labels.values if not spelling.is_missing_number(value)]
-    if column.declared is None and present and all(map(spelling.is_number, present)):
-        labels = labels.renamed(lambda text: None if spelling.is_missing_number(text) else text)
+    marks = [value for value in labels.values if spelling.is_missing_number(value)]
+    others = [value for value in labels.values if value not in marks]
+    is_exact = column.declared or column.typed == "categorical"
+    if marks and others and not is_exact and all(map(spelling.is_number, others)):
+        note(f"{column.origin.path}: among numbers, the label {quoted(marks[0])} is a missing one")
+        labels = labels.renamed(lambda text: None if text in marks else text)
+    elif marks and not column.typed:
+        remedy = worded(f"--missing {quoted(marks[0])}", f"missing=[{quoted(marks[0])}]")
+        cause = f"the label {quoted(marks[0])} is read as a class"
+        note(f"{column.origin.path}: {cause}. If it is none, give {remedy}")
     if not (labels.codes >= 0).any():
         cause = f"the label {quoted(column.name)} is missing in every row"
         cause = cause if len(labels.codes) else "there is no row of data"

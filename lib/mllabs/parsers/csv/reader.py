@@ -27,7 +27,7 @@ def read_delimited(path: Path, reading: Reading, expected: Expected) -> Table:
     text = dialect.regular(_below(whole, layout.first_line - 1))
     whole = whole if has_strays else ""  # a large file is not held twice
     if layout.quotes_words and "NA" in text:
-        text = _with_bare_na_missing(text, dialect.separator)
+        text = _with_bare_na_missing(text, dialect.separator, path)
     if layout.message_column is None and reading.skip is None:
         text = _without_totals(text, layout, path, expected)
     grid = read_columns(text, path, dialect, layout.shape, layout.first_line, reading.report)
@@ -53,9 +53,11 @@ def _below(text: str, lines: int) -> str:
     return "".join(text.split("\n", lines)[lines:])
 
 
-def _with_bare_na_missing(text: str, separator: str) -> str:
+def _with_bare_na_missing(text: str, separator: str, path: Path) -> str:
     parts, inside = text.split('"'), f"[^{re.escape(separator)}\n]"
-    unquoted = re.sub(f"NA(?<!{inside}NA)(?!{inside})", "?", "\0".join(parts[::2]))
+    unquoted, count = re.subn(f"NA(?<!{inside}NA)(?!{inside})", "?", "\0".join(parts[::2]))
+    if count:
+        note(f"{path}: NA without quotes is a missing value, since the file quotes its words")
     parts[::2] = unquoted.split("\0")
     return '"'.join(parts)
 
