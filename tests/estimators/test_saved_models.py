@@ -248,7 +248,7 @@ def test_every_field_is_documented(mllabs, name, file):
     mllabs("train", name, file, "-o", "m").ok()
     with np.load("m") as stored:
         manifest = json.loads(stored["model.json"]) | {"settings": None}
-    page = (ROOT / "docs" / "formats.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "model-files.md").read_text(encoding="utf-8")
     assert manifest["version"] == 3 and not {
         key for key in keys_of(manifest) if f"`{key}`" not in page
     }

@@ -1,6 +1,6 @@
 """Saved models: arrays as `np.savez` writes them, and a `model.json` that names them.
 
-docs/formats.md lists the fields. Loading a file never runs code from it.
+docs/model-files.md lists the fields. Loading a file never runs code from it.
 """
 
 import io
