@@ -9,12 +9,14 @@ import numpy as np
 from mllabs.cli.parser import Parser
 from mllabs.estimators import ESTIMATORS, estimator_class
 from mllabs.estimators.classifier import Classifier
-from mllabs.evaluation.validation import SettingsGrid
+from mllabs.evaluation.scorecard import METRICS
+from mllabs.evaluation.validation import Goal, SettingsGrid
 from mllabs.support.errors import UsageError, quoted
 from mllabs.tables.examples import Examples
 
 MODELS = {listing.command: name for name, listing in ESTIMATORS.items() if listing.command}
 PYTHON_ONLY = "categorical", "tree"  # --type does the one, and the other changes no answer
+OWN_OPTIONS = "metric", "seed"  # settings that are given as --metric and --seed
 SWITCHES = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
@@ -27,16 +29,44 @@ def add_model(parser: Parser) -> None:
     parser.add_seed()
 
 
+def add_goal(parser: Parser) -> None:
+    steering = f"what ranks the models and steers any search: {', '.join(METRICS)}"
+    parser.add_argument(
+        "--metric",
+        type=str.lower,
+        choices=METRICS,
+        default="accuracy",
+        metavar="METRIC",
+        help=steering,
+    )
+    parser.add_switch("--balanced", "in training, weigh every class equally")
+
+
+def goal_of(options: Namespace) -> Goal:
+    return Goal(options.metric, options.balanced)
+
+
 def settable_in(name: str) -> list[str]:
-    return [setting for setting in default_model(name).get_params() if setting not in PYTHON_ONLY]
+    return [
+        setting
+        for setting in default_model(name).get_params()
+        if setting not in PYTHON_ONLY + OWN_OPTIONS
+    ]
 
 
-def default_model(name: str, examples: Examples | None = None) -> Classifier:
+def default_model(name: str) -> Classifier:
     model: Classifier = estimator_class(MODELS[name])(**ESTIMATORS[MODELS[name]].defaults)
-    # Pixels share a unit, and scaling would magnify the dark edges.
-    if name == "knn" and examples and getattr(examples.X, "dtype", None) == np.uint8:
-        model.set_params(scale=False)
     return model
+
+
+def model_for(name: str, examples: Examples, options: Namespace) -> Classifier:
+    model = default_model(name)
+    # Pixels share a unit, and scaling would magnify the dark edges.
+    if name == "knn" and getattr(examples.X, "dtype", None) == np.uint8:
+        model.set_params(scale=False)
+    return model.set_params(
+        **{key: getattr(options, key) for key in OWN_OPTIONS if hasattr(model, key)}
+    )
 
 
 def settings_grid(options: Namespace) -> SettingsGrid:

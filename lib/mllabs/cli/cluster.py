@@ -16,11 +16,11 @@ from mllabs.parsers.matlab.reader import TRAINING
 from mllabs.parsers.points import read_points
 from mllabs.reports import data_plots
 from mllabs.reports.console import paragraphs, table
-from mllabs.reports.files import json_text, labels_bytes, with_empty_rows
+from mllabs.reports.files import json_text, labels_bytes, with_gaps
 from mllabs.support.errors import note, quoted
 from mllabs.support.writing import write_files
 from mllabs.tables.cells import Coded
-from mllabs.tables.examples import Features
+from mllabs.tables.examples import Features, gaps_of
 from mllabs.tables.roles import note_doubtful_kinds
 
 SHOWN_COLUMNS = 12
@@ -58,7 +58,7 @@ def run(options: Namespace) -> None:
 
     files = []
     if options.output:
-        files.append((options.output, labels_bytes(with_empty_rows(map(str, labels.tolist()), X))))
+        files.append((options.output, labels_bytes(with_gaps(labels.tolist(), gaps_of(X), ""))))
     picture = Path("output", "cluster", f"{options.file.stem}_{options.method}.png")
     if options.plot:
         points, learned = model.points(X), model.learned

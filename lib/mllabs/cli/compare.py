@@ -4,55 +4,55 @@ import time
 from argparse import Namespace
 from typing import Any
 
-import numpy as np
-
-from mllabs.cli import catalog, evaluate, loading
+from mllabs.cli import catalog, loading, scoring
 from mllabs.cli.parser import Parser
-from mllabs.evaluation.scorecard import majority_accuracy, scorecard
-from mllabs.evaluation.splits import stratified_folds
-from mllabs.evaluation.validation import cross_validate
+from mllabs.evaluation.scorecard import METRICS, merit
 from mllabs.reports.console import paragraphs, table
 from mllabs.reports.files import json_text
+from mllabs.reports.scores import missed_classes
 from mllabs.support.errors import DataError, FileError, note, quoted
+
+HEADINGS = {"model": "model", "accuracy": "accuracy", "std": "std over folds"} | METRICS
 
 
 def add_arguments(parser: Parser) -> None:
     loading.add_file_and_columns(parser)
     parser.add_seed()
-    evaluate.add_folds(parser)
+    scoring.add_arguments(parser)
 
 
 def run(options: Namespace) -> None:
-    examples, source = loading.scored_set(options, in_folds=True)
-    (classes, actual), label = examples.labels, loading.label_name(source)
-    splits = stratified_folds(
-        actual, options.folds or evaluate.FOLDS, options.seed, examples.groups
-    )
-    ranking: list[dict[str, Any]] = []
-    unsuited = {}
+    trial, cards, unsuited = scoring.trial_of(options, searches=False), list[dict[str, Any]](), {}
     for name in catalog.MODELS:
-        model, started = catalog.default_model(name, examples), time.perf_counter()
+        started = time.perf_counter()
         try:
-            predicted, accuracies, _ = cross_validate(model, {}, examples, splits, options.seed)
+            card, _ = scoring.scored(name, {}, trial, options)
         except FileError:
             raise
         except DataError as error:
             unsuited[name] = str(error)
             note(f"{name} does not suit this file: {error}")
-            continue
-        seconds, card = time.perf_counter() - started, scorecard(actual, predicted, classes)
-        measures = {"accuracy": card["accuracy"], "std": float(np.std(accuracies, ddof=1))}
-        measures |= {"macro_f1": card["macro_f1"], "auc": card["auc"], "seconds": seconds}
-        ranking.append({"model": name} | measures | {"fold_accuracy": accuracies})
-    if not ranking:
+        else:
+            cards.append(card | {"model": name, "seconds": time.perf_counter() - started})
+    if not cards:
         raise FileError(options.file, "no model suits this file")
-    ranking.sort(key=lambda entry: -entry["accuracy"])
-    baseline = majority_accuracy([(actual[a], actual[b]) for a, b in splits])
-    record = {"label": label, "folds": len(splits), "baseline": baseline}
-    record |= {"models": ranking, "unsuited": unsuited}
-    rows = [[*list(entry.values())[:5], f"{entry['seconds']:.2f}"] for entry in ranking]
-    method = f"Stratified {len(splits)}-fold cross-validation on {len(actual)} rows"
-    method += f", predicting {quoted(label)}"
-    ranks = table(["model", "accuracy", "std over folds", "macro F1", "AUC", "seconds"], rows)
-    text = paragraphs(f"{method}\nMajority baseline: {baseline:.4f}", ranks)
-    print(json_text(record, 2) if options.json else text)
+    cards.sort(key=lambda card: -merit(card, options.metric))
+    shown = [key for key in HEADINGS if key in cards[0]]
+    if options.json:
+        kept = *shown, "seconds", "fold_accuracy", "rarely_found"
+        models = [{key: card[key] for key in kept if key in card} for card in cards]
+        record = {
+            "label": trial.label,
+            "metric": options.metric,
+            "folds": len(trial.splits) or None,
+        }
+        record |= {"baseline": trial.baseline(), "models": models, "unsuited": unsuited}
+        print(json_text(record, 2))
+        return
+    method = f"Stratified {len(trial.splits)}-fold cross-validation" if trial.splits else "A test"
+    task = f"on {len(trial.scored.labels.codes)} rows, predicting {quoted(trial.label)}"
+    heading = f"{method} {task}\nMajority baseline: {trial.baseline():.4f}"
+    heading += f"\nRanked by {METRICS[options.metric]}" * (options.metric != "accuracy")
+    rows = [[*(card[key] for key in shown), f"{card['seconds']:.2f}"] for card in cards]
+    ranks = table([*(HEADINGS[key] for key in shown), "seconds"], rows)
+    print(paragraphs(heading, ranks, missed_classes(cards[0], cards[0]["model"], options.balanced)))

@@ -4,14 +4,14 @@ from argparse import ArgumentTypeError, BooleanOptionalAction, Namespace
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
 from mllabs.cli.parser import Parser, encoding_name, existing_file, whole_number
 from mllabs.evaluation.leaks import checked_for_leaks
 from mllabs.parsers.formats import read_table
 from mllabs.parsers.matlab import reader as matlab
 from mllabs.parsers.reading import Reading, expecting_more, separator_named
-from mllabs.support.errors import FileError, Report, UsageError, note, quoted, refuse
+from mllabs.reports.prediction_files import Columns, text_column
+from mllabs.support.arrays import Ints
+from mllabs.support.errors import Report, UsageError, note, quoted, refuse
 from mllabs.tables import examples
 from mllabs.tables.column import TYPES, Column
 from mllabs.tables.examples import Examples, Source
@@ -58,6 +58,21 @@ def add_groups(parser: Parser) -> None:
     together = "hold out together the rows that share this column's value"
     choice.add_argument("--group", metavar="COLUMN", help=together)
     choice.add_argument("--no-group", action="store_true", help="let copies of a row fall apart")
+
+
+def add_predictions_file(parser: Parser, what: str) -> None:
+    parser.add_option("-o --output", "FILE.csv", what, Path)
+    parser.add_option("--id", "COLUMN", "copy this column into that table")
+
+
+def id_column(options: Namespace, table: Table | None, rows: Ints | slice) -> Columns:
+    """The column that --id names, if any, at these rows of its file."""
+    if not options.id:
+        return []
+    if table is None:
+        raise UsageError("a .mat file has no column for --id")
+    column = find_column(table, options.id)
+    return [text_column(column.name, column.written.values, column.written.codes[rows])]
 
 
 def _column_and_kind(text: str) -> tuple[str, str]:
@@ -118,15 +133,6 @@ def training_set(options: Namespace, in_folds: bool) -> tuple[Examples, Source |
     else:
         training, source = examples.training_examples(*column_roles(options))
     return checked_for_leaks(training, in_folds and not options.no_group), source
-
-
-def scored_set(options: Namespace, in_folds: bool) -> tuple[Examples, Source | None]:
-    training, source = training_set(options, in_folds)
-    if np.count_nonzero(counts := training.labels.counts()) < 2:
-        only = quoted(training.labels.values[int(counts.argmax())])
-        cause = f"there is only one class to score: {quoted(label_name(source))} is always {only}"
-        raise FileError(options.file, cause + ". Name the class with --label" * bool(source))
-    return training, source
 
 
 def label_name(source: Source | None) -> str:

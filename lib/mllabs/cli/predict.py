@@ -2,6 +2,8 @@
 
 from argparse import Namespace
 
+import numpy as np
+
 from mllabs.cli import loading
 from mllabs.cli.parser import Parser, existing_file
 from mllabs.estimators.model_file import SavedModel, read_model
@@ -13,10 +15,14 @@ from mllabs.parsers.decoding import format_of
 from mllabs.parsers.formats import read_table
 from mllabs.parsers.matlab.reader import MatFile
 from mllabs.parsers.reading import expecting
-from mllabs.reports.files import with_empty_rows
-from mllabs.support.errors import printable
-from mllabs.tables.examples import Features, Source, match_columns, messages_of
+from mllabs.reports.files import with_gaps
+from mllabs.reports.prediction_files import predictions_file, probability_columns, text_column
+from mllabs.support.arrays import Floats
+from mllabs.support.errors import UsageError, printable
+from mllabs.support.writing import write_files
+from mllabs.tables.examples import Features, Source, gaps_of, match_columns, messages_of
 from mllabs.tables.matching import match_key
+from mllabs.tables.table import Table
 
 
 def add_arguments(parser: Parser) -> None:
@@ -24,33 +30,47 @@ def add_arguments(parser: Parser) -> None:
     loading.add_file(parser)
     parser.add_switch("--proba", "follow each label with CLASS=PROBABILITY for every class")
     parser.add_switch("--explain", "follow each label with its evidence or its neighbours")
+    loading.add_predictions_file(parser, "write a table of the labels and probabilities")
 
 
 def run(options: Namespace) -> None:
+    if options.id and not options.output:
+        raise UsageError("--id names a column for the table of -o")
     saved = read_model(options.model)
-    model, X = saved.model, _features(options, saved)
-    if not X.shape[0]:
-        return
-    scores, classes = model.scores(X), [printable(str(name)) for name in model.classes_.tolist()]
-    columns = [[classes[code] for code in model.best(scores).tolist()]]
-    if options.proba:
-        probabilities = softmax(scores)
-        for k in model.tie_order_:  # the order of the training file's classes
-            columns.append([f"{classes[k]}={p:.6f}" for p in probabilities[:, k].tolist()])
-    if options.explain:
-        if isinstance(model, NearestNeighbors):
-            reasons = nearest_rows(model, X, scores, saved.rows)
-        else:
-            reasons = strongest_evidence(model, X, scores)
-        columns.append(list(map(printable, reasons)))
-    print("\n".join(with_empty_rows(map("\t".join, zip(*columns, strict=True)), X)))
+    model, (X, table) = saved.model, _features(options, saved)
+    scores, classes = model.scores(X), [str(name) for name in model.classes_.tolist()]
+    in_order = [classes[k] for k in model.tie_order_]  # as the training file has them
+    best, wants_probabilities = model.best(scores), options.proba or options.output
+    probabilities = softmax(scores)[:, model.tie_order_] if wants_probabilities else scores[:, :0]
+    reasons = _reasons(saved, X, scores) if options.explain and len(best) else []
+    if options.output:
+        columns = loading.id_column(options, table, slice(None))
+        columns.append(text_column(saved.source.label if saved.source else "label", classes, best))
+        columns += probability_columns(in_order, probabilities)
+        columns += [text_column("explanation", reasons, np.arange(len(reasons)))] * options.explain
+        write_files([(options.output, predictions_file(options.output, columns, gaps_of(X)))])
+        print(printable(f"Wrote {len(best)} predictions to {options.output}"))
+    elif len(best):
+        names = list(map(printable, classes))
+        parts = [[names[code] for code in best.tolist()]]
+        for name, column in zip(map(printable, in_order), probabilities.T.tolist(), strict=False):
+            parts.append([f"{name}={p:.6f}" for p in column])
+        parts += [list(map(printable, reasons))] * options.explain
+        print("\n".join(with_gaps(map("\t".join, zip(*parts, strict=True)), gaps_of(X), "")))
 
 
-def _features(options: Namespace, saved: SavedModel) -> Features:
+def _reasons(saved: SavedModel, X: Features, scores: Floats) -> list[str]:
+    if isinstance(saved.model, NearestNeighbors):
+        return nearest_rows(saved.model, X, scores, saved.rows)
+    return strongest_evidence(saved.model, X, scores)
+
+
+def _features(options: Namespace, saved: SavedModel) -> tuple[Features, Table | None]:
+    """The model's columns, and the whole table that they are from."""
     path, schema = options.file, saved.model.encoder_.schema
     if loading.is_matlab(path):
         file = MatFile(path)
-        return file.matrix(loading.matlab_test_variables(file)[0])
+        return file.matrix(loading.matlab_test_variables(file)[0]), None
     source = saved.source or loading.numbered_source(schema.width)
     classes = [str(name) for name in saved.model.classes_.tolist()]
     fields = schema.fields if isinstance(schema, TableSchema) else []
@@ -63,11 +83,11 @@ def _features(options: Namespace, saved: SavedModel) -> Features:
     expected = expecting(source, classes, [field.kind for field in fields], values)
     table = read_table(path, loading.reading_of(options, path), expected)
     if expected.lone_kind == "text":
-        return messages_of(table, source.features[0], path)
+        return messages_of(table, source.features[0], path), table
     features, label = match_columns(table, source, path)
     if label and not (table.named and source.named):
         found = set(map(match_key, label.written.values))
         if found and not found & set(map(match_key, classes)):
             cause = "is no class of the model, so the columns do not line up"
             raise label.error(label.written.first_row(0), f"{cause}; give both files a header")
-    return features
+    return features, table

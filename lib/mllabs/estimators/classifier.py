@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -20,6 +20,7 @@ Scorer = Callable[[Any], Floats]  # from encoded rows to (n, K): log p(class | x
 
 class Classifier(Estimator):
     _estimator_type = "classifier"
+    holds_rows_out: ClassVar[bool] = False  # to choose its settings, so `fit` takes `groups`
 
     @abstractmethod
     def _learn(self, X: Any, y: Ints, classes: int, weights: Weights) -> Any:
@@ -28,17 +29,21 @@ class Classifier(Estimator):
     @abstractmethod
     def _scorer(self) -> Scorer: ...
 
-    def fit(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> Self:
-        """`classes` may list some that y lacks, and a tie goes to the first of them."""
+    def fit(
+        self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None, **by_row: Any
+    ) -> Self:
+        """`classes` may list some that y lacks, and a tie goes to the first of them. Any arrays
+        `by_row` go on to `_learn`."""
         rows, weights = self._training_rows(X, sample_weight)
         kept = None if weights is None or weights.all() else np.flatnonzero(weights)
         classes, codes, order = encode_labels(y, rows.shape[0], classes, kept)
         if weights is not None and kept is not None:
             rows, weights = rows[kept], weights[kept]
+            by_row = {name: v if v is None else v[kept] for name, v in by_row.items()}
         encoded = (encoder := self._encoder()).fit_transform(rows, weights)
         if (codes == codes[0]).all():
             note("the training rows all have one class, so there is nothing to tell apart")
-        self.keep(encoder, self._learn(encoded, codes, len(classes), weights))
+        self.keep(encoder, self._learn(encoded, codes, len(classes), weights, **by_row))
         self.classes_, self.tie_order_ = classes, order
         return self
 

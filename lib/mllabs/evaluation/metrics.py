@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mllabs.support.arrays import Array, Floats, Ints
+from mllabs.support.arrays import Array, Floats, Ints, Weights
 
 
 class PrecisionRecallF1(NamedTuple):
@@ -36,12 +36,36 @@ def precision_recall_f1(confusion: Ints) -> PrecisionRecallF1:
 
 
 def area_under_roc(positive: Array, scores: Floats) -> float | None:
-    """The chance that a positive row outscores a negative one, with a tie counting half."""
+    return ranking_scores(positive, scores)[0]
+
+
+def ranking_scores(positive: Array, scores: Floats) -> tuple[float, float] | tuple[None, None]:
+    """The AUC, which is the chance that a positive row outscores a negative one, with ties
+    as halves; and the average precision, which is the mean precision at each positive row's score.
+
+    >>> ranking_scores(np.array([True, False, True]), np.array([0.9, 0.5, 0.1]))
+    (0.5, 0.8333333333333333)
+    """
     positives, negatives = np.sort(scores[positive]), np.sort(scores[~positive])
     if not (len(positives) and len(negatives)):
-        return None
-    beaten = sum(int(negatives.searchsorted(positives, side).sum()) for side in ("left", "right"))
-    return beaten / (2 * len(positives) * len(negatives))
+        return None, None
+    below, up_to = (negatives.searchsorted(positives, side) for side in ("left", "right"))
+    area = int(below.sum() + up_to.sum()) / (2 * len(positives) * len(negatives))
+    hits = len(positives) - positives.searchsorted(positives)
+    return area, float(np.mean(hits / (hits + len(negatives) - below)))
+
+
+def log_loss(actual: Ints, probabilities: Floats, weights: Weights = None) -> float:
+    """The mean of -log p(actual class). As in scikit-learn, a p of 0 counts as 2.2e-16."""
+    given = probabilities[np.arange(len(actual)), actual].clip(min=np.finfo(float).eps)
+    return float(np.average(-np.log(given), weights=weights)) + 0.0
+
+
+def equal_classes(labels: Ints, weights: Weights = None) -> Floats:
+    """Weights with the same sum as before, of which each class has an equal share."""
+    totals = np.bincount(labels, weights)
+    factors = totals.sum() / np.count_nonzero(totals) / totals[labels]
+    return np.asarray(factors if weights is None else factors * weights)
 
 
 def roc_curve(positive: Array, scores: Floats) -> tuple[Floats, Floats]:

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from mllabs.estimators.naive_bayes import BernoulliNaiveBayes, MultinomialNaiveBayes
 from mllabs.evaluation.metrics import confusion_matrix, precision_recall_f1
+from mllabs.evaluation.scorecard import Predictions
 from mllabs.evaluation.splits import Split
-from mllabs.evaluation.validation import Predictions, predictions
+from mllabs.evaluation.validation import predictions
 from mllabs.features.normalizing import NORMALIZATIONS, normalizer
 from mllabs.features.tokens import Bag, used_columns
 from mllabs.support.arrays import Ints, Matrix, csr

@@ -7,10 +7,10 @@ import numpy as np
 
 from mllabs.evaluation import metrics
 from mllabs.evaluation import text_selection as selection
+from mllabs.evaluation.scorecard import Predictions
 from mllabs.evaluation.splits import stratified_folds, stratified_split
 from mllabs.evaluation.summary import STATISTICS, summarize
 from mllabs.evaluation.text_selection import Setting
-from mllabs.evaluation.validation import Predictions
 from mllabs.features.normalizing import STOP_WORDS
 from mllabs.features.tokens import Bag, bag_of_words
 from mllabs.kernels.sums import sums_by_group

@@ -4,25 +4,27 @@ import csv
 import io
 import os
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from pathlib import Path
-from typing import Any
-
-import numpy as np
+from typing import Any, TypeVar
 
 from mllabs.support.errors import printable
 from mllabs.support.writing import write_files
-from mllabs.tables.examples import Features
-from mllabs.tables.table import Table
+
+Row = TypeVar("Row")
 
 
 def labels_bytes(labels: Iterable[object]) -> bytes:
     return "".join(f"{printable(str(label))}\n" for label in labels).encode()
 
 
-def with_empty_rows(lines: Iterable[str], X: Features) -> list[str]:
-    """With an empty line for each empty row of X's file, so that they paste beside it."""
-    gaps = X.columns[0].origin.gaps() if isinstance(X, Table) else []
-    return list(np.insert(np.array(list(lines), object), gaps, "")) if gaps else list(lines)
+def with_gaps(rows: Iterable[Row], gaps: Sequence[int], empty: Row) -> list[Row]:
+    """With an empty row wherever the input had one, so that they paste beside it."""
+    rest, spaced, done = iter(rows), [], 0
+    for above in gaps:
+        spaced += [*islice(rest, above - done), empty]
+        done = above
+    return [*spaced, *rest]
 
 
 def savePredictions(predictions: Any, path: Any) -> None:

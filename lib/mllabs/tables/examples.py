@@ -25,6 +25,7 @@ class Examples(NamedTuple):
     declared: bool = False  # the file lists its classes, even those that no row has
     label_rule: str | None = None  # by which its labels are spelled
     groups: Ints | None = None  # rows of one group are held out together
+    table: Table | None = None  # the whole file, with the columns that are no features
 
     def take(self, rows: Ints) -> "Examples":
         labels = self.labels._replace(codes=self.labels.codes.take(rows))
@@ -46,6 +47,11 @@ class Source(NamedTuple):
     named: bool
     features: list[str]
     label: str
+
+
+def gaps_of(X: Features) -> list[int]:
+    """For each empty row of X's file, how many other rows are above it."""
+    return X.columns[0].origin.gaps() if isinstance(X, Table) else []
 
 
 def without_index(table: Table) -> Table:
@@ -71,7 +77,7 @@ def training_examples(
     left_out: Sequence[Column] = (),
     group: Column | None = None,
 ) -> tuple[Examples, Source]:
-    path, table = table.columns[0].origin.path, without_index(table)
+    path, whole, table = table.columns[0].origin.path, table, without_index(table)
     kept = table.without(list(left_out))
     label = label or default_label(kept.columns or table.columns)
     features = kept.without([label])
@@ -82,7 +88,9 @@ def training_examples(
         )
     note_doubtful_kinds(features.columns)
     groups = _groups(group) if group else None
-    examples = Examples(features, read_classes(label), bool(label.declared), label.rule, groups)
+    examples = Examples(
+        features, read_classes(label), bool(label.declared), label.rule, groups, whole
+    )
     return examples.labelled(path), Source(table.names, table.named, features.names, label.name)
 
 
@@ -155,4 +163,6 @@ def held_out_examples(
         return unlabelled(features, classes)
     if label is None:
         raise FileError(path, f"there is no label column {quoted(source.label)}")
-    return Examples(features, held_out_labels(label.like(training.label_rule), classes))
+    return Examples(
+        features, held_out_labels(label.like(training.label_rule), classes), table=table
+    )
