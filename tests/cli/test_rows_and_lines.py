@@ -90,3 +90,7 @@ def test_output_pastes_beside_the_file(mllabs, monkeypatch, bulk_from, cells, he
     mllabs("cluster", "kmeans", "new.csv", "-k", 2, "-o", "c").ok()
     name_of = {"": "", lines("c")[-2]: "a", lines("c")[-1]: "b"}
     assert [name_of[line] for line in lines("c")] == expected
+
+
+def test_a_stray_byte_in_a_short_file(predicted):
+    assert predicted(write("t.txt", b"good for \xa35\nit was bad\n")).ok().out == "pos\nneg\n"

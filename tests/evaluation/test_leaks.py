@@ -110,3 +110,12 @@ def test_a_column_that_gives_the_label_away(mllabs):
         told = mllabs("describe", saved(x=x, **{name: column}, y=y)).ok().err
         assert f"{name!r} alone gives the label away." in told
     assert mllabs("describe", saved(x=x, strong=y * 3 + x, y=y)).ok().err == ""
+
+
+@pytest.mark.parametrize("width", [1, 4])
+def test_copies_whose_labels_have_noise(mllabs, width):
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(width, 100)).repeat(4, axis=1), rng.integers(2, size=100).repeat(4)
+    saved(**dict(zip("abcd", X, strict=False)), y=y ^ (rng.random(400) < 0.06))
+    outcome = mllabs("evaluate", "knn", "t.csv", "--set", "k=1", "--json")
+    assert outcome.json["accuracy"] < 0.7 and "away" not in outcome.err

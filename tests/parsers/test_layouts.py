@@ -142,3 +142,30 @@ def test_arff_with_stray_bytes_and_doubled_commas():
     assert (len(table), table[2], table.columns[1].declared) == (3, [2, "b"], ["a", "b"])
     with pytest.raises(DataError, match=r"line 12: .*encoding"):
         read_table(write("t.arff", text.replace(b"{a,", b"{\xe9,") + b"1,b\n"))
+
+
+@pytest.mark.parametrize(
+    ("text", "shape"),
+    [
+        ("0,1,2,3\n1,0,3,1\n2,2,0,0\n", (2, 4)),
+        (",0,1,2\n0,1,0,1\n1,2,2,0\n", (2, 4)),
+        ("# a b y\n1.5 2 0\n2.5 3 1\n", (2, 3)),
+        ("a y\n73 1.5 p\n73.1 1.5 p\n9 2.5 q\n", (3, 3)),
+    ],
+)
+def test_headers_by_pandas_numpy_and_r(text, shape):
+    table = read_table(write("t.txt", text))
+    assert table.named and table.shape == shape
+
+
+def test_a_doubtful_separator_is_told(mllabs):
+    assert "--separator" in mllabs("describe", write("t.csv", "4,b;d,q\n5,a;c,p\n")).err
+
+
+def test_describe_reads_on_after_an_open_quote(mllabs):
+    write("t.csv", 'x,c,y\n1,a,p\n2,"b,q\n3,a,p\n4,b,q\noops,a,p\n')
+    found = mllabs("describe", "t.csv", "--json").json
+    assert found["rows"] == 4 and [problem[:6] for problem in found["problems"]] == [
+        "line 3",
+        "line 6",
+    ]

@@ -33,6 +33,7 @@ def labelled(spellings, name="t.csv"):
         ("AA|Aa|aa|unknown", 4),
         ("AABB|AaBb|aabb", 3),
         ("A|a|B|b", 4),
+        ("kır|kir|sık", 3),
         ("mW|MW|watt", 3),
         ("Mbps|MBps", 2),
         ("3.1|3.10|3.9", 3),

@@ -38,6 +38,14 @@ def column_of(cells):
         (["1.2.10", "1.3.11", "2.1.12"], "categorical"),
         ([f"1.{n}" for n in range(1, 14)] + ["1.2.1", "1.4.2"], "categorical"),
         ([f"10.0.{n}.1" for n in range(30)], "categorical"),
+        ([f"{a}.{b}" for a in "123" for b in range(14)] * 2, "categorical"),
+        (["3.8", "3.9", "3.10", "3.11"] * 2, "categorical"),
+        (["3.5", "3.50", "3.05", "9.99"] * 2, "numeric"),
+        ([*map(str, range(1, 23)), "X", "X"], "categorical"),
+        ([f"192.168.101.1{n}" for n in range(10, 50)], "categorical"),
+        (["04.2018", "11.2019"], "date"),
+        (["2020.07.10.", "2021.01.02."], "date"),
+        (["😀😀👍", "😡👎😡", "😀🎉👍", "👎👎😢", "🎉😀😀"], "text"),
         (["20s", "30s", "40s"], "categorical"),
         (["1 day", "2 days", "1 month"] * 2, "categorical"),
         (["+", "-", "0"] * 3, "categorical"),
@@ -67,6 +75,8 @@ def test_kinds(cells, kind, bulk_from, monkeypatch):
         (["1.5", "2.25", "1.2.3", "4"], "'1.2.3' .* not a number"),
         (["6:43", "7:10", "soon", "9:15"], "'soon' .* not a time"),
         (["6:43", "7:10", "90", "9:15"], "'90' .* not a time"),
+        (["$20", "$30", "€20"], "'€20' .* another unit"),
+        (["19%", "20%", "26"], "'26' .* another unit"),
         (["3:45", "1:02:10"], "'3:45' .* hours or minutes"),
     ],
 )
@@ -83,7 +93,11 @@ def test_a_stray_word_is_an_error(cells, cause):
         ("00:30|20:29|20:29:15|NA", [1800, 73740, 73755, np.nan]),
         ("12:05 AM|12:05 pm|8 p.m.", [300, 43500, 72000]),
         ("59:30|1:02:10|0", [3570, 3730, 0]),
-        ("1:02.5|0:58", [62.5, 58]),
+        ("1:02.5|0:58|56.5|57.5|58.5", [62.5, 58, 56.5, 57.5, 58.5]),
+        ("6:59\u202fAM|20:28:00+01:00", [25140, 73680]),
+        (" 1,234.50 | -   | (3.50)", [1234.5, 0, -3.5]),
+        (" R$ 791,97 | R$ -   ", [791.97, 0]),
+        ("CHF 2'708.50|18,59,977|٤٢", [2708.5, 1859977, 42]),
         ("1 days 02:00:00|0 days 00:00:01.5|-0:00:10", [93600, 1.5, -10]),
         ("1h 30m|45m|2 hours, 5 min|PT1M5S|250 ms", [5400, 2700, 7500, 65, 0.25]),
         (" $ 1,200.50 | $ -   | $ (3.50)|($4.00)|-$5", [1200.5, 0, -3.5, -4, -5]),
@@ -110,6 +124,20 @@ def test_a_new_file_keeps_the_training_clock(mllabs):
     mllabs("predict", "m", write("n.csv", "lap\n0.25\n")).refused(1, "not a time")
     mllabs("train", "nb", write("t.csv", "lap,y\n1,a\n2,b\n"), "-o", "m").ok()
     mllabs("predict", "m", write("n.csv", "lap\n05:30\n")).refused(1, "holds times")
+
+
+@pytest.mark.parametrize("cells", [("2:10", "15:59", "1:02:30"), ("0:02:10", "0:15:59", "10:10")])
+def test_a_form_of_time_that_training_lacks(mllabs, cells):
+    mllabs("train", "nb", write("t.csv", "t,y\n{},a\n{},b\n".format(*cells)), "-o", "m").ok()
+    mllabs("predict", "m", write("n.csv", f"t\n{cells[2]}\n")).refused(1, "hours or minutes")
+
+
+@pytest.mark.parametrize(("mark", "largest"), [(".", 2803), (",", 30)])
+def test_a_decimal_mark_on_request(mllabs, mark, largest):
+    write("t.csv", 'a,y\n"2,803",p\n30,q\n')
+    mllabs("evaluate", "nb", "t.csv").refused(1, "--decimal")
+    found = mllabs("describe", "t.csv", "--decimal", mark, "--json").ok().json
+    assert found["columns"][0]["max"] == largest
 
 
 def test_convert_keeps_times(mllabs):

@@ -34,6 +34,9 @@ def add_file(parser: Parser, metavar: str = "FILE") -> None:
     decoding = "the file's encoding (default UTF-8)"
     parser.add_option("--encoding", "ENCODING", decoding, encoding_name, "utf-8")
     parser.add_option("--separator", "CHARACTER", "what parts the cells; or tab, space or none")
+    parser.add_argument(
+        "--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark, . or ,"
+    )
     parser.add_option("--skip", "N", "the number of lines above the table", whole_number(0))
     parser.add_option("--missing", "MARK", "a cell that means a missing value", default=[])
 
@@ -42,7 +45,9 @@ def reading_of(options: Namespace, path: Path) -> Reading:
     """Only the command's own file has lines to skip."""
     separator = None if options.separator is None else separator_named(options.separator)
     skip = options.skip if path == options.file or not options.skip else None
-    return Reading(options.encoding, options.header, separator, skip, options.missing)
+    return Reading(
+        options.encoding, options.header, separator, skip, options.missing, options.decimal
+    )
 
 
 def add_file_and_columns(parser: Parser, metavar: str = "FILE") -> None:

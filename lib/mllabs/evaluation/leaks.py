@@ -9,6 +9,7 @@ from mllabs.support.errors import note, quoted
 from mllabs.tables.column import Column
 from mllabs.tables.examples import Examples, Features
 from mllabs.tables.identifiers import is_named_as_id
+from mllabs.tables.kinds import MOST_CODES
 from mllabs.tables.table import Table
 
 FEW_COPIES = 0.02  # of the rows, which cannot move a score by more than that
@@ -25,7 +26,8 @@ def copied_rows(examples: Examples) -> Ints | None:
         return None
     equal_pairs = _pairs_by_class(groups, y).sum()
     # A copy has its original's label, while rows that merely coincide often differ in theirs.
-    keeps_labels = equal_pairs > 0.9 * _pairs_by_class(groups, 0 * y).sum()
+    by_chance = float(np.square(np.bincount(y) / len(y)).sum())
+    keeps_labels = equal_pairs > (1 + by_chance) / 2 * _pairs_by_class(groups, 0 * y).sum()
     return groups if keeps_labels and not _chance_explains(X, y, equal_pairs, distinct) else None
 
 
@@ -100,8 +102,8 @@ def _chance_explains(X: Features, y: Ints, equal_pairs: float, distinct: int) ->
         if kind == "text":
             return False
         values, codes = np.unique(cells, return_inverse=True)
-        if kind == "categorical" and len(values) == distinct:  # the others only restate it
-            return True
+        if len(values) == distinct:  # any others only restate it, and only codes are meant to recur
+            return kind == "categorical" or not (values % 1 > 0).any()
         expected *= _pairs_by_class(codes, y) / pairs.clip(min=1)
     return bool(10 * expected.sum() > equal_pairs)
 
@@ -132,6 +134,7 @@ def _note_giveaways(examples: Examples) -> None:
     as_numbers = changes.sum(axis=1) - (np.count_nonzero(shares) - 1)
     as_codes = (changes & ~steps).sum(axis=1) + (steps[:, 1:] & steps[:, :-1]).sum(axis=1)
     is_numeric = np.array([column.kind == "numeric" for column in columns])
+    as_codes[is_numeric & (steps.sum(axis=1) > MOST_CODES)] = len(y)
     errors = np.where(is_numeric, np.minimum(as_numbers, as_codes), as_codes)
     found = [quoted(columns[j].name) for j in np.flatnonzero(errors <= 0.02 * by_chance)]
     if found:

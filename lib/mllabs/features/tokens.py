@@ -55,8 +55,8 @@ def _letter_runs(run: str) -> list[str]:
 def _pieces(is_ascii: bool) -> re.Pattern[str]:
     """Its groups are a word or a symbol, a number, and a run of a script without spaces."""
     if is_ascii:
-        return re.compile(r"([a-z_]+(?:'[a-z_]+)?|[^\s\d])|(\d+)()")
-    word = rf"(?:[^\W\d{_UNSPACED}][{_marks()}\u200c\u200d]*)+"
+        return re.compile(r"([a-z]+(?:'[a-z]+)?|[^\s\d])|(\d+)()")
+    word = rf"(?:[^\W\d_{_UNSPACED}][{_marks()}\u200c\u200d]*)+"
     return re.compile(rf"({word}(?:'{word})?|[^\s\d{_UNSPACED}])|(\d+)|([{_UNSPACED}]+)")
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from mllabs.parsers.decoding import format_of
 from mllabs.parsers.reading import NOTHING, PLAIN, Expected, Reading, separator_named
 from mllabs.parsers.text import PathLike
-from mllabs.support.errors import check_whole_number
+from mllabs.support.errors import UsageError, check_whole_number
 from mllabs.tables.examples import default_label, training_examples
 from mllabs.tables.labels import Labels, label_array
 from mllabs.tables.roles import Choice, chosen_columns, question_label
@@ -31,6 +31,7 @@ def readCSV(
     header: bool | None = None,
     *,
     separator: str | None = None,
+    decimal: str | None = None,
     skip: int | None = None,
     missing: Sequence[str] = (),
     label: Choice | None = None,
@@ -42,8 +43,10 @@ def readCSV(
 
     if skip != 0 and skip is not None:
         check_whole_number("skip", skip)
+    if decimal not in (None, ".", ","):
+        raise UsageError(f"the decimal mark is '.' or ',', not {decimal!r}")
     separator = None if separator is None else separator_named(separator)
-    reading = Reading(encoding, header, separator, skip, list(map(str, _listed(missing))))
+    reading = Reading(encoding, header, separator, skip, list(map(str, _listed(missing))), decimal)
     return _features_and_labels(read_delimited(Path(path), reading, NOTHING), label, ignore, types)
 
 

@@ -19,6 +19,7 @@ class Reading(NamedTuple):
     separator: str | None = None
     skip: int | None = None  # the lines above the table
     missing: Sequence[str] = ()  # further marks of a missing value
+    decimal: str | None = None  # the decimal mark
     report: Report = refuse
 
 

@@ -37,7 +37,7 @@ def decode(data: bytes, path: Path, encoding: str = "utf-8", errors: str = "stri
     if "\r" in text:  # Python's csv module on Windows writes CR CR LF, unless it is told not to
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if (position := text.find("\0")) >= 0:
-        cause = f"a NUL byte, so this is UTF-16 or not a text file. {encoding_advice()}"
+        cause = f"a NUL byte, so this is UTF-16 or not a text file. {encoding_advice('utf-16')}"
         raise FileError(path, cause, line_at(text, position))
     _check_line_lengths(text, path)
     return text.removeprefix("\ufeff")
@@ -47,9 +47,9 @@ def not_encoded(path: Path, encoding: str, line: int) -> FileError:
     return FileError(path, f"the text is not {encoding.upper()}. {encoding_advice()}", line)
 
 
-def encoding_advice() -> str:
+def encoding_advice(example: str = "cp1252") -> str:
     option = worded("--encoding where the command has it", "encoding= where the function has it")
-    return f"Save it as UTF-8, or name its encoding, such as cp1252, with {option}"
+    return f"Save it as UTF-8, or name its encoding, such as {example}, with {option}"
 
 
 def line_at(text: str, position: int) -> int:

@@ -6,6 +6,7 @@ ignored column from stopping the run.
 
 from collections.abc import Callable
 from functools import cached_property
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -17,9 +18,9 @@ from mllabs.support.running import worded
 from mllabs.tables import spelling
 from mllabs.tables.categories import merged, type_option
 from mllabs.tables.cells import Cells, Coded
-from mllabs.tables.durations import CLOCKS, clock_of, durations_among
-from mllabs.tables.kinds import FEW_VALUES, Kind, Verdict, judge
-from mllabs.tables.quantities import read_durations, read_numbers
+from mllabs.tables.durations import CLOCKS, clock_of, durations_among, is_lap_time, is_unclear
+from mllabs.tables.kinds import Kind, Verdict, judge
+from mllabs.tables.quantities import other_unit, read_durations, read_numbers
 
 Stated = Kind | Literal["string"] | None
 Values = list[str] | None
@@ -43,6 +44,7 @@ class Origin(NamedTuple):
     rule: str | None = None  # see Column.rule
     report: Report = refuse
     gaps: Callable[[], list[int]] = list  # for each empty row, how many others are above it
+    is_mark_given: bool = False  # by the user
 
     def error(self, row: int, cause: str) -> FileError:
         if self.line_of is None:
@@ -84,8 +86,9 @@ class Column:
         """A shortcut past `judge`: all cells are numbers, and none of them could be a code."""
         if self.plain_numbers is None:
             return False
-        first = set(self.plain_numbers[:100].tolist())
-        may_be_versions = len(first) <= FEW_VALUES and any(number % 1 > 0 for number in first)
+        hundredths = (round(number % 1 * 100, 6) for number in self.plain_numbers[:50].tolist())
+        seen = list(takewhile(lambda part: not (part % 1 > 0 or 0 < part < 10), hundredths))
+        may_be_versions = len(seen) == len(self.plain_numbers[:50]) and any(seen)
         return not (may_be_versions or self.cells.has_leading_zero())
 
     @cached_property
@@ -134,7 +137,8 @@ class Column:
         if self.plain_numbers is not None:
             return None
         durations = durations_among(values := self.written.values)
-        if not durations or len(durations) < sum(map(spelling.is_number, values)):
+        are_most = len(durations) >= max(sum(map(spelling.is_number, values)), 1)
+        if not (are_most or any(map(is_lap_time, durations))):
             return None
         return clock_of(durations) or UNCLEAR
 
@@ -142,14 +146,21 @@ class Column:
         values, faults = self.written.values, dict[int, str]()
         if self.clock:
             numbers = read_durations(values, self.clock)
-            if self.clock == UNCLEAR:
-                short = next(code for code, value in enumerate(values) if value.count(":") == 1)
-                faults[short] = "may be hours or minutes. Write every time as h:mm:ss"
+            clock = None if self.clock == UNCLEAR else self.clock
+            if unclear := [code for code, value in enumerate(values) if is_unclear(value, clock)]:
+                form = f"{clock}, as in training" if clock else "h:mm:ss"
+                faults[unclear[0]] = f"may be hours or minutes. Write every time as {form}"
         else:
-            numbers, doubtful = read_numbers(values, self.origin.decimal_mark)
+            numbers, doubtful = read_numbers(
+                values, self.origin.decimal_mark, self.origin.is_mark_given
+            )
             if doubtful is not None:
-                cause = "may have a decimal mark or a thousands separator. Save it without grouping"
-                faults[doubtful] = f"{cause}, with decimal points"
+                option = worded("--decimal", "decimal=")
+                faults[doubtful] = (
+                    f"may have a decimal mark or a thousands separator. Name the mark with {option}"
+                )
+            if (place := other_unit(values)) is not None:
+                faults[place] = "has another unit than the rest. Write them all in one"
         strays = [code for code, number in enumerate(numbers) if number is None][:SHOWN_FAULTS]
         for code, cause in (faults | {c: self._no_number() for c in strays}).items():
             self.origin.report(self.error(self.written.first_row(code), cause))

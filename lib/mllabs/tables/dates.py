@@ -33,6 +33,8 @@ def _moment(text: str, day_first: bool) -> datetime:
     if not is_date(text) or ":" in day:
         raise ValueError(text)
     numbers = re.findall(r"\d+", day)
+    if len(numbers) < 3 and not re.search("|".join(_MONTHS), day.lower()):  # a month and a year
+        raise ValueError(text)
     if named := re.search("|".join(_MONTHS), day.lower()):
         numbers.insert(1, str(_MONTHS.index(named[0]) + 1))
     elif len(numbers[0]) == 4:

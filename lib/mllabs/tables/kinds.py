@@ -6,14 +6,14 @@ from typing import Literal, NamedTuple
 from mllabs.support.errors import quoted
 from mllabs.tables import spelling
 from mllabs.tables.cells import Coded
-from mllabs.tables.durations import durations_among
+from mllabs.tables.durations import clock_of, durations_among, is_lap_time
 from mllabs.tables.letters import word_count
 
 Kind = Literal["numeric", "categorical", "text", "date"]
 Counts = dict[str, int]  # rows by value
 
 SAMPLE_VALUES = 5000  # the first few thousand distinct values tell as much as all of them
-FEW_VALUES = 20
+FEW_VALUES, MOST_CODES, MOST_VERSIONS = 20, 30, 100
 RARE_SHARE, RARE_ROWS = 0.05, 10
 _PLACEHOLDER = r"(?i)[\W_]+|#.*[!?]|null|[+-]?inf(?:inity)?"
 _VERSION = r"[0-9]+(?:\.[0-9]+){2,}"
@@ -37,10 +37,12 @@ def judge(written: Coded, may_be_numbers: bool) -> Verdict:
 
 
 def _among_numbers(present: Counts) -> Verdict:
-    numbers = {value: count for value, count in present.items() if spelling.is_number(value)}
+    numbers = {value: count for value, count in present.items() if _is_amount(value)}
     durations = {value: present[value] for value in durations_among(present)}
     if reason := _shows_codes(numbers, _rows(present)):
         return Verdict("categorical", reason)
+    if any(map(is_lap_time, durations)):
+        durations |= numbers
     quantities = max(numbers, durations, key=_rows)
     words = {value: count for value, count in present.items() if value not in quantities}
     if quantities is durations:
@@ -49,7 +51,19 @@ def _among_numbers(present: Counts) -> Verdict:
         example = f"{quoted(min(quantities))} and {quoted(min(words))}" if quantities else ""
         mostly_words = 4 * _rows(quantities) < _rows(words)
         return Verdict("categorical", "" if mostly_words else f"it mixes {example}")
-    return Verdict("numeric", "it holds times, which count in seconds" * (quantities is durations))
+    if quantities is not durations:
+        return Verdict("numeric")
+    return Verdict(
+        "numeric",
+        f"it holds times ({clock_of(list(durations)) or 'mixed'}), which count in seconds",
+    )
+
+
+def _is_amount(value: str) -> bool:
+    """192.168.101.100 could be one, with grouping points, but is an address."""
+    return spelling.is_number(value) and not re.fullmatch(
+        r"(?:[12]?[0-9]{2}\.){3}[12][0-9]{2}", value
+    )
 
 
 def _shows_codes(numbers: Counts, rows: int) -> str:
@@ -57,10 +71,14 @@ def _shows_codes(numbers: Counts, rows: int) -> str:
     padded = {value: count for value, count in numbers.items() if re.fullmatch("0[0-9]+", value)}
     if padded and (len(set(map(len, numbers))) == 1 or not _is_rare(_rows(padded), rows)):
         return f"it has leading zeros, as in {quoted(min(padded))}"
-    recurring = {value for value, count in numbers.items() if count > 1}
-    versions = [v for v in recurring if re.fullmatch(r"[0-9]+\.[1-9]", v) and f"{v}0" in recurring]
-    if versions and len(numbers) <= FEW_VALUES:
-        return f"it has both {min(versions)} and {min(versions)}0"
+    # Versions have 3.9 and 3.10, but no 3.05. Typed prices have that too, or are seldom equal.
+    recurring = sorted(value for value, count in numbers.items() if count > 1)
+    short, tens = (
+        [v for v in recurring if re.fullmatch(rf"[0-9]+\.[1-9]{z}", v)] for z in ("", "0")
+    )
+    may_be_versions = all(re.fullmatch(r"[0-9]+(?:\.0|\.[1-9][0-9]?)?", value) for value in numbers)
+    if short and tens and may_be_versions and len(numbers) <= MOST_VERSIONS:
+        return f"{tens[0]} beside {short[0]} looks like a version"
     return ""
 
 
@@ -80,7 +98,7 @@ def _are_slips(words: Counts, quantities: Counts) -> bool:
         if words[word] == 1 and len(words) < RARE_ROWS:  # a slip, unless it is a code: PC 17
             return 2 * _rows(words) > rows or (not fractional and _is_code(word))
         # A word or two among many numbers, such as "unknown", stand for a missing one.
-        return len(quantities) <= FEW_VALUES or len(words) > 2 or any(map(str.isdigit, word))
+        return len(quantities) <= MOST_CODES or len(words) > 2 or any(map(str.isdigit, word))
 
     return _is_rare(sum(words[word] for word in words if is_category(word)), rows)
 

@@ -8,7 +8,8 @@ HAN_AND_KANA = (
     "\u3005\u3040-\u30fa\u30fc-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 )
 THAI_AND_KIN = "\u0e01-\u0e3a\u0e40-\u0e4e\u0e81-\u0ecd\u0f40-\u0fbc\u1000-\u103f\u1780-\u17d3"
-_LETTERS_IN_A_WORD = {"\u3400-\u9fff": 2, "\u3040-\u30ff": 3, THAI_AND_KIN: 4}
+_EMOJI = "\u2600-\u27bf\U0001f300-\U0001f3fa\U0001f400-\U0001faff"
+_LETTERS_IN_A_WORD = {"\u3400-\u9fff": 2, "\u3040-\u30ff": 3, THAI_AND_KIN: 4, _EMOJI: 1}
 _TURKISH = str.maketrans("İı", "ii")
 
 

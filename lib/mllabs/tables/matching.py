@@ -51,6 +51,9 @@ def category_keys(texts: list[str]) -> list[str]:
         if PLAIN_NUMBER.fullmatch(key):
             return has_fractions  # 250.0 and 250.00 are two diagnoses, beside 250.01
         is_code = (has_codes and key in short) or re.fullmatch(r"((\D)\2+)+", key)
+        lettered = {_bare(text)[1:].lower() for text in spellings[key] if not text.isupper()}
+        if len(lettered) > 1:  # kır and kir are two words, and KIR either
+            return True
         return bool(is_code) or not all(map(_is_usually_cased, spellings[key]))
 
     apart = {key for key, alike in spellings.items() if len(alike) > 1 and may_differ(key)}

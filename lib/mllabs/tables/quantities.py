@@ -1,16 +1,18 @@
 """A column's distinct cells as numbers."""
 
 import math
+import re
+from collections import Counter
 
 from mllabs.tables import spelling
-from mllabs.tables.durations import read_duration
+from mllabs.tables.durations import LAPS, read_duration
 
 Reading = list[float | None]  # NaN where a value is missing, and None where it is no number
 
 
-def read_numbers(values: list[str], mark: str | None) -> tuple[Reading, int | None]:
+def read_numbers(values: list[str], mark: str | None, is_sure: bool) -> tuple[Reading, int | None]:
     """By the decimal mark that reads the most of them, or else by the file's `mark`. With that
-    comes the place of a value such as 1,234 where neither settles it."""
+    comes the place of a value such as 1,234 where neither settles it. The user's mark `is_sure`."""
     if {value.lower() for value in values} <= {"true", "false"}:  # where training had 0 and 1
         return [float(value.lower() == "true") for value in values], None
 
@@ -18,6 +20,8 @@ def read_numbers(values: list[str], mark: str | None) -> tuple[Reading, int | No
         missing = spelling.is_missing_number
         return [math.nan if missing(v) else spelling.read_number(v, mark) for v in values]
 
+    if mark and is_sure:
+        return read_with(mark), None
     by_point = read_with(".")
     by_comma = read_with(",") if mark == "," or any("," in v for v in values) else by_point
     if None in by_point or None in by_comma or by_point == by_comma:
@@ -30,5 +34,22 @@ def read_numbers(values: list[str], mark: str | None) -> tuple[Reading, int | No
 
 
 def read_durations(values: list[str], clock: str) -> Reading:
-    known = {value: math.nan for value in values if spelling.is_missing_number(value)} | {"0": 0}
-    return [known[value] if value in known else read_duration(value, clock) for value in values]
+    def read(value: str) -> float | None:
+        if spelling.is_missing_number(value):
+            return math.nan
+        is_seconds = value == "0" or (clock == LAPS and re.fullmatch(r"[0-9]+\.[0-9]+", value))
+        return float(value) if is_seconds else read_duration(value, clock)
+
+    return list(map(read, values))
+
+
+def other_unit(values: list[str]) -> int | None:
+    """The place of an amount in a second currency, or of a plain 26 among percentages."""
+    units = [(re.findall(f"{spelling.CURRENCY}|%", value) or [""])[0] for value in values]
+    named = Counter(filter(None, units))
+    usual = max(sorted(named), key=named.__getitem__, default="")
+    for place, (value, unit) in enumerate(zip(values, units, strict=True)):
+        is_bare = usual == "%" and not unit and 2 * named[usual] > len(values)
+        if unit not in ("", usual) or (is_bare and (spelling.read_number(value) or 0) > 1):
+            return place
+    return None

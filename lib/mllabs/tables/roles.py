@@ -12,7 +12,7 @@ from mllabs.tables.kinds import FEW_VALUES
 from mllabs.tables.table import Table
 
 Choice = str | int  # a name or a number from 1, as in the commands; or a position, as in Python
-LABEL_NAMES = "label", "class", "target", "outcome", "diagnosis", "survived"
+LABEL_NAMES = "label", "class", "target", "outcome", "diagnosis", "survived", "species"
 MOST_CLASSES = 100  # of a column that looks like a class
 
 

@@ -7,11 +7,11 @@ MISSING = ("", "?")
 MISSING_NUMBER = ("na", "n/a", "nan", "#n/a")  # in any letter case; in a text column, categories
 
 PLAIN_NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
-_CURRENCY = "$€£¥₹₽₩₺"
+CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₽₩₺]|\b(?:USD|EUR|GBP|CHF|zł|Kč|kr)\b)"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _DATE = (
     r"(?i)(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
-    r"(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/])\d\d?\2(?:\d\d){1,2}"
+    r"(?:\d{4}([-/.])\d\d?\1\d\d?\.?|(?:0[1-9]|1[0-2])[./](?:19|20)\d\d|\d\d?([-/])\d\d?\2(?:\d\d){1,2}"
     r"|[0-3]?\d\. ?[01]?\d\. ?[12]\d{3}|[0-3]\d\.(?:0[1-9]|1[0-2])\.\d\d"  # 1.2.10 is a version
     rf"|\d\d?[a-z.]{{0,2}}[- ]{_MONTH},?[- ]\d{{2,4}}|{_MONTH} \d\d?[a-z]{{0,2}},? \d{{4}})"
     r"(?:,?[ T]\d\d?:\d\d.{0,24})?"
@@ -30,12 +30,14 @@ def read_number(text: str, decimal_mark: str = ".") -> float | None:
     """
     if decimal_mark == "." and PLAIN_NUMBER.fullmatch(text):
         return float(text)
-    if text[:1].isalpha() or len(text) > 100:
+    if len(text) > 100 or not re.search(r"\d|-$|^-", text):
         return None
-    text = re.sub(rf"\s*([{_CURRENCY}])\s*", r"\1", text.replace("−", "-"))
-    if re.fullmatch(rf"[{_CURRENCY}]-|-[{_CURRENCY}]", text):  # an accountant's zero
+    if not text.isascii():  # the digits of any script
+        text = re.sub(r"\d", lambda digit: str(int(digit[0])), text.replace("−", "-"))
+    text = re.sub(rf"\s*{CURRENCY}\s*", "$", text)
+    if text in ("$-", "-$"):  # an accountant's zero
         return 0.0
-    text = re.sub(rf"^([{_CURRENCY}]?)\((.*)\)([{_CURRENCY}]?)$", r"-\1\2\3", text)  # and negative
+    text = re.sub(r"^(\$?)\((.*)\)(\$?)$", r"-\1\2\3", text)  # and negative
     found = _formatted_number(decimal_mark).fullmatch(text)
     if not found or (found["sign"] and found["inner_sign"]):
         return None
@@ -48,11 +50,12 @@ def read_number(text: str, decimal_mark: str = ".") -> float | None:
 @cache
 def _formatted_number(decimal_mark: str) -> re.Pattern[str]:
     group = "[" + {".": ",", ",": "."}[decimal_mark] + " '’\xa0\u202f]"
+    lakhs = "[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}|" * (decimal_mark == ".")  # as in India
     return re.compile(
-        rf"(?P<sign>[+-]?)[{_CURRENCY}]?(?P<inner_sign>-?)(?=[.,]?[0-9])"
-        rf"(?P<whole>[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+|[0-9]*)"
+        r"(?P<sign>[+-]?)\$?(?P<inner_sign>-?)(?=[.,]?[0-9])"
+        rf"(?P<whole>[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+|{lakhs}[0-9]*)"
         rf"(?:[{decimal_mark}](?P<fraction>[0-9]*))?(?:[eE](?P<exponent>[+-]?[0-9]{{1,4}}))?"
-        rf"\s?(?P<unit>[%{_CURRENCY}]?)"
+        r"\s?(?P<unit>[%$]?)"
     )
 
 

@@ -69,7 +69,17 @@ def find_cut(text: str, path: Path, separator: str | None, expected: Expected) -
         may_be_table = expected.lone_kind != "categorical" or _is_table(spaced, expected)
         if may_be_table and _spaces_do_better(spaced, best, path):
             return spaced
+    if best and any(_may_do_better(other, best) for other in cuts[1:]):
+        remedy = worded("--separator", "separator=")
+        assumed = f"assumed that {best.dialect.separator!r} separates the cells"
+        note(f"{path}: {assumed}. {remedy} overrides this")
     return best or cut(",")
+
+
+def _may_do_better(other: Cut, best: Cut) -> bool:
+    """It cuts as evenly, and only it finds numbers."""
+    as_even = other.evenness() == best.evenness()
+    return as_even and other.numbers_and_words()[0] > 0 == best.numbers_and_words()[0]
 
 
 def _spaces_do_better(spaced: Cut, best: Cut | None, path: Path) -> bool:

@@ -184,5 +184,6 @@ def _numbers_are_names(rows: list[Row], votes: _Votes) -> bool:
         return True
     if numbers[-1] - numbers[0] != len(numbers) - 1:
         return False
-    by_pandas = numbers[0] == 0 and len(numbers) > 2 and (len(numbers) > 4 or any(fractional))
+    is_likely = len(numbers) > 3 or any(fractional) or not rows[0].cells[0]
+    by_pandas = numbers[0] == 0 and len(numbers) > 2 and is_likely
     return bool(by_pandas or votes.misfits)

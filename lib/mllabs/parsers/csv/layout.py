@@ -52,14 +52,17 @@ def find_layout(text: str, path: Path, reading: Reading, expected: Expected) -> 
     elif names is None:
         shape = Shape(width, fewest)
     else:
+        if len(names) == width + 1 and names[0] == "#":  # as numpy.savetxt writes it
+            names = names[1:]
         if len(names) == fewest - 1 and _names_rows(body, quotes_words):
             names = ["", *names]  # R gives its column of row names no header cell
         if len(names) < fewest:
             cause = f"the header has {len(names)} names, but the rows have {fewest} cells"
+            cause += ". Give each column a name"
             raise FileError(path, cause, rows[0].line)
         shape = Shape(max(width, _used_width(names)), max(fewest, _used_width(names)))
     first_line = rows[0].last_line + 1 if header else rows[0].line if title else skip + 1
-    mark = _decimal_mark(body, dialect.separator)
+    mark = reading.decimal or _decimal_mark(body, dialect.separator)
     return Layout(dialect, shape, names, first_line, mark, message_column, quotes_words)
 
 
@@ -81,13 +84,15 @@ def _used_width(cells: list[str]) -> int:
 def _names_rows(body: list[Row], quotes_words: bool) -> bool:
     """Whether the first column could be row names: all different, and no measurements."""
     cells = [row.cells[0] for row in body]
-    measured = any(spelling.is_number(cell) and not cell.isdecimal() for cell in cells)
-    return len(set(cells)) == len(cells) and (quotes_words or not measured)
+    measured = sum(spelling.is_number(cell) and not cell.isdecimal() for cell in cells)
+    return len(set(cells)) == len(cells) and (quotes_words or 2 * measured < len(cells))
 
 
 def _message_column(names: list[str] | None, body: list[Row], expected: Expected) -> int | None:
     """In a file of labelled messages, which of its two columns holds them."""
     widths = [_used_width(row.cells) for row in body]
+    if expected.lone_kind == "text" and max(len(row.cells) for row in body) == 1:
+        return 0
     pairs = [row.cells for row, width in zip(body, widths, strict=True) if width == 2]
     # Rows of one greater length are a table with missing cells, and not messages that spill over.
     firsts = {row.cells[0] for row in body}

@@ -28,11 +28,14 @@ def read_delimited(path: Path, reading: Reading, expected: Expected) -> Table:
     whole = whole if has_strays else ""  # a large file is not held twice
     if layout.quotes_words and "NA" in text:
         text = _with_bare_na_missing(text, dialect.separator, path)
+    if " -   " in text:
+        text = _with_accounting_zeros(text, dialect.separator, path)
     if layout.message_column is None and reading.skip is None:
         text = _without_totals(text, layout, path, expected)
     grid = read_columns(text, path, dialect, layout.shape, layout.first_line, reading.report)
     gaps = partial(empty_rows, text, dialect, grid.length)
     origin = Origin(path, grid.line_of, _tidy, layout.decimal_mark, None, reading.report, gaps)
+    origin = origin._replace(is_mark_given=bool(reading.decimal))
     cells = [marked_missing(column, reading.missing, "?") for column in grid.columns]
     columns = _named_columns(cells, layout, origin, grid.length)
     if not expected.names or layout.names:  # without names, a new file's empty column holds a place
@@ -60,6 +63,15 @@ def _with_bare_na_missing(text: str, separator: str, path: Path) -> str:
         note(f"{path}: NA without quotes is a missing value, since the file quotes its words")
     parts[::2] = unquoted.split("\0")
     return '"'.join(parts)
+
+
+def _with_accounting_zeros(text: str, separator: str, path: Path) -> str:
+    """Only its padding tells Excel's zero from a dash that means nothing is known."""
+    edge = f'[{re.escape(separator)}"\n]'
+    text, count = re.subn(f"(?:(?<={edge})|^) -   (?={edge})", "0", text)
+    if count:
+        note(f"{path}: a dash that is padded as in Excel's accounting format is read as 0")
+    return text
 
 
 def _without_totals(text: str, layout: Layout, path: Path, expected: Expected) -> str:

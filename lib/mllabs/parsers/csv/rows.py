@@ -14,6 +14,7 @@ from mllabs.support.errors import FileError, Report, refuse
 from mllabs.support.lazy import optional
 from mllabs.tables.cells import Cells
 
+OPEN_QUOTES = 20  # that are reported before reading ends
 BULK_CHARACTERS = 1_500_000  # below this, importing pyarrow takes longer than it saves
 
 
@@ -92,7 +93,7 @@ def read_columns(
         if plain := read_plain_rows(text, dialect.separator, dialect.quote, shape.width):
             return CellColumns(*plain, line_of)
     with _no_collection():
-        rows = _checked_rows(text.split("\n"), path, dialect, first_line)
+        rows = _checked_rows(text.split("\n"), path, dialect, first_line, report)
         rows = [
             r for r in rows if len(r.cells) == shape.width or _fits(r, path, dialect, shape, report)
         ]
@@ -113,20 +114,30 @@ def empty_rows(text: str, dialect: Dialect, length: int) -> list[int]:
     return gaps + [length] * (lines + 1 - line)
 
 
-def _checked_rows(lines: list[str], path: Path, dialect: Dialect, first_line: int) -> list[Row]:
+def _checked_rows(
+    lines: list[str], path: Path, dialect: Dialect, first_line: int, report: Report
+) -> list[Row]:
+    for _ in range(OPEN_QUOTES):
+        if isinstance(found := _rows_or_faulty_line(lines, dialect, first_line), list):
+            return found
+        report(
+            fault := FileError(path, "a quote opens on this line and is not closed properly", found)
+        )
+        lines[found - first_line] = ""
+    raise fault
+
+
+def _rows_or_faulty_line(lines: list[str], dialect: Dialect, first_line: int) -> list[Row] | int:
     try:
         return list(split_rows(lines, dialect, first_line, strict=True))
     except csv.Error as error:
-        line = error.args[0]
+        line: int = error.args[0]
     # Text after a closing quote does no harm, unless a quote has swallowed the rows below it.
     try:
         rows = list(split_rows([*lines, ""], dialect, first_line))
-        line = next((row.line for row in rows if row.last_line > row.line), None)
     except csv.Error:
-        rows = []
-    if line:
-        raise FileError(path, "a quote opens on this line and is not closed properly", line)
-    return rows
+        return line
+    return next((row.line for row in rows if row.last_line > row.line), 0) or rows
 
 
 def _fits(row: Row, path: Path, dialect: Dialect, shape: Shape, report: Report) -> bool:
