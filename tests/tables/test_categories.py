@@ -26,6 +26,7 @@ def labelled(spellings, name="t.csv"):
         ("Y|y|N|n", 2),
         ("1|1.0|+1|1.000e+00|0|-0.0", 2),
         ("New York|new  york|NEW YORK|Rome", 2),
+        ("ｓｐａｍ|spam|１|1", 2),
         ("HAYIR|hayır|İYİ|iyi", 2),
         ("été|e\u0301te\u0301|hiver", 2),
         (">50K|>50K.|<=50K", 2),

@@ -71,6 +71,8 @@ def _is_usually_cased(text: str) -> bool:
 
 def _bare(text: str) -> str:
     """Without padding or a final full stop, as after each label of UCI's adult.test."""
+    if not text.isascii():  # full-width letters are plain ones, but m² is not m2
+        text = re.sub("[\uff01-\uffef]+", lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
     text = " ".join(unicodedata.normalize("NFC", text).replace("−", "-").split())
     return text.removesuffix(".") if text[-2:-1].isalnum() else text
 
