@@ -94,3 +94,8 @@ def test_output_pastes_beside_the_file(mllabs, monkeypatch, bulk_from, cells, he
 
 def test_a_stray_byte_in_a_short_file(predicted):
     assert predicted(write("t.txt", b"good for \xa35\nit was bad\n")).ok().out == "pos\nneg\n"
+
+
+def test_a_title_above_messages_and_a_file_without_them(predicted):
+    assert predicted(write("t.csv", "Our export\n\ntext\nit was good\n")).ok().out == "pos\n"
+    predicted(write("t.csv", "label\npos\nneg\n")).refused(1, "no column 'text'")

@@ -83,7 +83,7 @@ def _features(options: Namespace, saved: SavedModel) -> tuple[Features, Table | 
     expected = expecting(source, classes, [field.kind for field in fields], values)
     table = read_table(path, loading.reading_of(options, path), expected)
     if expected.lone_kind == "text":
-        return messages_of(table, source.features[0], path), table
+        return messages_of(table, source, path), table
     features, label = match_columns(table, source, path)
     if label and not (table.named and source.named):
         found = set(map(match_key, label.written.values))

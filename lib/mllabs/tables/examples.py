@@ -113,12 +113,15 @@ def match_columns(table: Table, source: Source, path: Path) -> tuple[Table, Colu
     return Table([column for column in features if column], table.length, named=False), label
 
 
-def messages_of(table: Table, name: str, path: Path) -> Table:
+def messages_of(table: Table, source: Source, path: Path) -> Table:
     """For a model of text alone: the column of that name, or else the only one with sentences."""
+    (name,), theirs = source.features, table.find(source.names) if table.named else []
     (found,) = table.find([name]) if table.named else [None]
+    if found is None and set(table.columns) <= set(theirs):
+        raise FileError(path, f"there is no column {quoted(name)}, which the training file has")
     if found is None:
-        by_length = sorted(table.columns, key=lambda column: -_mean_words(column))
-        found, *others = by_length
+        unknown = (column for column in table.columns if column not in theirs)
+        found, *others = sorted(unknown, key=lambda column: -_mean_words(column))
         if others and _mean_words(others[0]) > 2:
             both = f"{quoted(found.name)} or {quoted(others[0].name)}"
             raise FileError(path, f"there is no column {quoted(name)}, and it could be {both}")

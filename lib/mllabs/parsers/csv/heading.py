@@ -103,8 +103,9 @@ def names_columns(row: Row, expected: Expected) -> bool:
 def title_rows(rows: list[Row], expected: Expected) -> int:
     """Of the first rows that are not data, the header is the one below an empty row, or else the
     fullest. Any above it are a title."""
-    if (width := usual_width(rows)) == 1:
-        return 0
+    if (width := usual_width(rows)) == 1:  # only the training file's name shows where that starts
+        names, cells = set(map(name_key, expected.names)), (row.cells[0] for row in rows[:-1][:5])
+        return next((number for number, cell in enumerate(cells) if name_key(cell) in names), 0)
 
     def size(row: Row) -> int:  # an index has no name, and a sentence may have many commas
         return 0 if len(_filled(row)) > width + 1 else len(_filled(row)) + (not row.cells[0])
