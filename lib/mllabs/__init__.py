@@ -12,5 +12,5 @@ _HOMES = {
     ".support.errors": "DataError UsageError Note",
 }
 for _name, (_module, *_) in ESTIMATORS.items():
-    _HOMES[f".estimators.{_module}"] = _HOMES.get(f".estimators.{_module}", "") + f" {_name}"
+    _HOMES[f".{_module}"] = _HOMES.get(f".{_module}", "") + f" {_name}"
 __all__, __getattr__, __dir__ = lazy_names(__name__, _HOMES)

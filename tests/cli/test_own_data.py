@@ -105,7 +105,7 @@ def test_held_out_rows_change_no_fitted_parameter(name):
     saved = []
     for rows in original, changed:
         examples, _ = training_examples(read_table(write("t.csv", "\n".join(rows))))
-        grid = {settable_in(name)[0]: [1, 3]}
+        grid = {setting: [1, 3] for setting in settable_in(name)[:1]}
         model = tuned(default_model(name), grid, examples.take(np.arange(40)), seed=0)
         model.classes_ = np.array(examples.labels.values)[model.classes_]
         saved.append(model_bytes(SavedModel(model)))
@@ -177,7 +177,7 @@ def test_compare_uses_the_folds_of_evaluate(mllabs):
     assert (
         [m["accuracy"] for m in result["models"]] == accuracies == sorted(accuracies, reverse=True)
     )
-    assert list(result["unsuited"]) == ["multinomial"] and len(accuracies) == 4
+    assert list(result["unsuited"]) == ["multinomial"] and len(accuracies) == 5
 
 
 @pytest.mark.parametrize("name", ["digits.mat", "mail.mat", "mail.tsv", "zoo_train.arff"])
@@ -185,7 +185,7 @@ def test_every_kind_of_file(mllabs, name):
     path = ROOT / "input" / name
     assert "class" in mllabs("describe", path).ok().out
     result = mllabs("compare", path, "--folds", 3, "--json").ok().json
-    assert len(result["models"]) == 5 and result["models"][0]["accuracy"] > result["baseline"] + 0.2
+    assert len(result["models"]) == 6 and result["models"][0]["accuracy"] > result["baseline"] + 0.2
 
 
 def test_pictures_take_any_class_name(mllabs):

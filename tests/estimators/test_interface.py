@@ -28,6 +28,7 @@ MODELS = [
     mllabs.RegularizedLogistic(scale=True),
     mllabs.SoftmaxRegression(0.5, epochs=60, scale=True),
     mllabs.NearestNeighbors(3, scale=True),
+    mllabs.AutoClassifier(seed=1),
 ]
 
 

@@ -48,7 +48,7 @@ def test_a_saved_model_predicts_as_the_trained_one(mllabs, name, file):
     assert [line.split("\t")[0] for line in explained] == predicted
 
 
-@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("name", [name for name in MODELS if name != "auto"])
 def test_version_1_files_still_open(mllabs, name):
     found = probabilities(
         mllabs("predict", FIXTURES / f"version1_{name}.model", CUSTOMERS, "--proba")
@@ -234,6 +234,11 @@ def test_a_version_2_file_with_text_opens(mllabs):
     np.testing.assert_allclose(
         found, load_json(FIXTURES / "version1_probabilities.json")["logistic"], atol=1e-4
     )
+
+
+def test_a_version_3_file_of_auto_opens(mllabs):
+    found = probabilities(mllabs("predict", FIXTURES / "version3_auto.model", CUSTOMERS, "--proba"))
+    np.testing.assert_allclose(found, load_json(FIXTURES / "version3_auto.json"), atol=2e-6)
 
 
 def keys_of(value):

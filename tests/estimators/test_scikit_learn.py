@@ -23,10 +23,13 @@ MEANT_TO_FAIL = {
         "the handouts give y as a column, so it gets no warning",
     ),
     "check_sample_weight_equivalence_on_dense_data": (
-        ["LogisticRegression"],
-        "in SGD, one step of twice the length is not two steps",
+        ["LogisticRegression", "AutoClassifier"],
+        "one SGD step of twice the length is not two, and one row falls into only one fold",
     ),
-    "check_sample_weight_equivalence_on_sparse_data": (["LogisticRegression"], "as on dense data"),
+    "check_sample_weight_equivalence_on_sparse_data": (
+        ["LogisticRegression", "AutoClassifier"],
+        "as on dense data",
+    ),
     "check_estimator_sparse_array": (
         ["GaussianMixture"],
         "it wants a probability for each class of y, and a mixture has one for each component",
@@ -88,7 +91,7 @@ def test_two_processes_give_the_scores_and_the_errors_of_one():
 
 
 @pytest.mark.parametrize(
-    "name", sorted(set(CLASSIFIERS) - {"LogisticRegression", "NearestNeighbors"})
+    "name", sorted(set(CLASSIFIERS) - {"LogisticRegression", "NearestNeighbors", "AutoClassifier"})
 )
 def test_a_weight_counts_as_that_many_rows(name):
     (X, y), weights = blobs(60), np.arange(60) % 4

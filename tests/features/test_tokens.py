@@ -8,10 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from helpers import ROOT, write
-from mllabs.features.tokens import TOKENIZERS
+from mllabs.features.tokens import words_of as tokenize
 
 CASES = ROOT / "tests" / "cases" / "files"
-tokenize = TOKENIZERS["words"]
 
 
 @pytest.mark.parametrize(

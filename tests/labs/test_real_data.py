@@ -26,7 +26,7 @@ Accuracy: 0.875000 (70 out of 80 correct)
   0| 36  4
   1|  6 34
 """
-MODELS = "nb", "multinomial", "bernoulli", "logistic", "knn"
+MODELS = "nb", "multinomial", "bernoulli", "logistic", "knn", "auto"
 
 
 @pytest.fixture

@@ -23,7 +23,9 @@ SWITCHES = {"true": True, "yes": True, "1": True, "false": False, "no": False, "
 def add_model(parser: Parser) -> None:
     names = ", ".join(MODELS)
     parser.add_argument("model", type=str.lower, choices=MODELS, metavar="MODEL", help=names)
-    settings = "; ".join(f"{name}: {', '.join(settable_in(name))}" for name in MODELS)
+    settings = "; ".join(
+        f"{name}: {', '.join(settable_in(name))}" for name in MODELS if settable_in(name)
+    )
     searched = f"a setting; several values are searched inside the training rows ({settings})"
     parser.add_option("--set", "NAME=VALUE[,VALUE...]", searched, default=[])
     parser.add_seed()
@@ -76,7 +78,7 @@ def settings_grid(options: Namespace) -> SettingsGrid:
         name, _, texts = assignment.partition("=")
         name = "smoothing" if name == "alpha" and "smoothing" in settable else name
         if name not in settable:
-            listed = ", ".join(settable)
+            listed = ", ".join(settable) or "none, since it chooses its own"
             raise UsageError(f"{options.model} has no setting {quoted(name)}; it has {listed}")
         values = [_value(name, text, type(getattr(model, name))) for text in texts.split(",")]
         for value in values:
@@ -94,4 +96,14 @@ def _value(name: str, text: str, kind: type) -> Any:
 
 
 def spelled_settings(settings: dict[str, Any]) -> str:
-    return ", ".join(f"{name}={str(value).lower()}" for name, value in settings.items())
+    spelled = [
+        f"{name}={str(value).lower()}" for name, value in settings.items() if name != "members"
+    ]
+    return ", ".join(
+        [*spelled, *filter(None, [" + ".join(map(_spelled_member, settings.get("members", [])))])]
+    )
+
+
+def _spelled_member(member: dict[str, Any]) -> str:
+    (_, model), (setting, value), (_, share) = member.items()
+    return f"{share:.0%} {model} ({setting}={value:g})"

@@ -17,6 +17,7 @@ COMMANDS = {
     "compare": "rank every model that suits a file",
     "train": "train a model and save it",
     "predict": "label a file with a saved model",
+    "show": "show what a saved model has learned",
     "cluster": "group a file's rows by k-means or a Gaussian mixture",
     "convert": "turn ARFF into CSV, or CSV into ARFF",
     "split": "turn a table into a lab's training and test files",

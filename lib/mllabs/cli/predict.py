@@ -4,6 +4,7 @@ from argparse import Namespace
 
 import numpy as np
 
+from mllabs.auto.classifier import AutoClassifier
 from mllabs.cli import loading
 from mllabs.cli.parser import Parser, existing_file
 from mllabs.estimators.model_file import SavedModel, read_model
@@ -62,7 +63,14 @@ def run(options: Namespace) -> None:
 def _reasons(saved: SavedModel, X: Features, scores: Floats) -> list[str]:
     if isinstance(saved.model, NearestNeighbors):
         return nearest_rows(saved.model, X, scores, saved.rows)
-    return strongest_evidence(saved.model, X, scores)
+    model, reasons = saved.model, strongest_evidence(saved.model, X, scores)
+    if not (isinstance(model, AutoClassifier) and model.learned.near_share):
+        return reasons
+    votes = model.votes(X)[np.arange(len(reasons)), model.best(scores)].tolist()
+    return [
+        f"{said}; {vote:.0%} of the neighbours' vote"
+        for said, vote in zip(reasons, votes, strict=True)
+    ]
 
 
 def _features(options: Namespace, saved: SavedModel) -> tuple[Features, Table | None]:

@@ -12,17 +12,18 @@ class Listing(NamedTuple):
 
 # `import mllabs`, the commands, the model files and the tests of every estimator all read this.
 ESTIMATORS = {
-    "NaiveBayes": Listing("naive_bayes", "nb"),
-    "MultinomialNaiveBayes": Listing("naive_bayes", "multinomial"),
-    "BernoulliNaiveBayes": Listing("naive_bayes", "bernoulli", {"median_split": True}),
-    "LogisticRegression": Listing("linear"),
-    "SoftmaxRegression": Listing("linear"),
-    "RegularizedLogistic": Listing("linear", "logistic", {"scale": True}),
-    "NearestNeighbors": Listing("neighbors", "knn", {"k": 5, "scale": True}),
-    "KMeans": Listing("kmeans"),
-    "GaussianMixture": Listing("mixture"),
+    "NaiveBayes": Listing("estimators.naive_bayes", "nb"),
+    "MultinomialNaiveBayes": Listing("estimators.naive_bayes", "multinomial"),
+    "BernoulliNaiveBayes": Listing("estimators.naive_bayes", "bernoulli", {"median_split": True}),
+    "LogisticRegression": Listing("estimators.linear"),
+    "SoftmaxRegression": Listing("estimators.linear"),
+    "RegularizedLogistic": Listing("estimators.linear", "logistic", {"scale": True}),
+    "NearestNeighbors": Listing("estimators.neighbors", "knn", {"k": 5, "scale": True}),
+    "AutoClassifier": Listing("auto.classifier", "auto"),
+    "KMeans": Listing("estimators.kmeans"),
+    "GaussianMixture": Listing("estimators.mixture"),
 }
 
 
 def estimator_class(name: str) -> Any:
-    return getattr(import_module(f"{__name__}.{ESTIMATORS[name].module}"), name)
+    return getattr(import_module(f"mllabs.{ESTIMATORS[name].module}"), name)

@@ -1,8 +1,8 @@
 """The classifier interface. A subclass says how it learns and how it scores; the rest is here."""
 
 from abc import abstractmethod
-from collections.abc import Callable
-from typing import Any, ClassVar
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,15 @@ from mllabs.support.arrays import Array, Floats, Ints, Matrix, Self, Weights
 from mllabs.support.errors import DataError, note
 
 Scorer = Callable[[Any], Floats]  # from encoded rows to (n, K): log p(class | x) + a constant
+
+
+class LinearForm(NamedTuple):
+    """score_k = weights[k] · x + intercepts[k], with numbers in the file's own units."""
+
+    weights: Floats  # (K, features)
+    intercepts: Floats
+    spreads: Floats  # how far each feature usually varies
+    curves: Mapping[int, tuple[Floats, Floats]] = {}  # of a number that bends: values, and scores
 
 
 class Classifier(Estimator):
@@ -83,6 +92,32 @@ class Classifier(Estimator):
             raise DataError(f"X has {len(predicted)} rows, but y has {len(actual)} labels")
         return float(np.average(predicted == actual, weights=sample_weight))
 
+    @property
+    def feature_names_(self) -> list[str]:
+        """What the columns of `coef_` are."""
+        return self.encoder_.feature_names()
+
+    @property
+    def coef_(self) -> Floats:
+        """As in scikit-learn: a row for each class, or for two, the second against the first."""
+        return _against_first(self._exact_form().weights)
+
+    @property
+    def intercept_(self) -> Floats:
+        return _against_first(self._exact_form().intercepts)
+
+    def _exact_form(self) -> LinearForm:
+        if "classes_" not in vars(self) or not self._is_linear():
+            raise AttributeError(f"this {type(self).__name__} has no linear weights")
+        return self.linear_form()
+
+    def _is_linear(self) -> bool:
+        return True
+
+    def linear_form(self) -> LinearForm:
+        """The model's weights, or else those of a linear model that is like it."""
+        raise AttributeError(f"{type(self).__name__} does not weigh single features")
+
     def evidence(self, X: Any, winners: Ints, rivals: Ints) -> Matrix:
         """Sparse (n, features): what each encoded feature adds to the log odds of the winner."""
         raise NotImplementedError(f"{type(self).__name__} does not weigh single features")
@@ -97,6 +132,21 @@ class Classifier(Estimator):
         shape = X.shape[0], arrays.row_width(X) + len(self.classes_)
         blocks = over_blocks(lambda rows: work(arrays.row_range(X, rows)), *shape, 2 * BLOCK_CELLS)
         return np.concatenate(blocks)
+
+
+def _against_first(values: Floats) -> Floats:
+    return values[1:] - values[:1] if len(values) == 2 else values
+
+
+def form_in_own_units(encoder: Any, weights: Floats, intercepts: Floats) -> LinearForm:
+    """From the weights of a VectorEncoder's features: w (x - m) / s = (w / s) x - w m / s."""
+    spreads = np.ones(weights.shape[1])
+    if encoder.deviations is not None:
+        weights, numbers = weights.copy(), len(encoder.deviations)
+        weights[:, :numbers] /= encoder.deviations
+        spreads[:numbers] = np.nan_to_num(encoder.deviations, posinf=0)
+        intercepts = intercepts - weights[:, :numbers] @ encoder.means
+    return LinearForm(weights, intercepts, spreads)
 
 
 def linear_evidence(X: Matrix, weights: Floats, winners: Ints, rivals: Ints) -> Matrix:

@@ -12,11 +12,9 @@ from mllabs.features.encoders import Encoder, VectorEncoder, dense_floats
 from mllabs.features.inputs import fit_schema, read_parts
 from mllabs.kernels.nearest_center import Points
 from mllabs.kernels.parallel import in_parallel, one_blas_thread
-from mllabs.kernels.sampling import content_order
 from mllabs.models.kmeans import kmeans_plus_plus
 from mllabs.support.arrays import Floats, Ints, Self, Weights
 from mllabs.support.errors import DataError, check_whole_number
-from mllabs.tables.examples import Features
 
 Run = TypeVar("Run")
 RESTART_ROWS = 50_000  # on much more data, restarts compete on a sample and the best goes on
@@ -49,7 +47,9 @@ class Clusterer(Estimator):
 
     def fit(self, X: Any, y: object = None, sample_weight: Any = None) -> Self:
         table, weights = self._training_rows(X, sample_weight)
-        rows = np.arange(table.shape[0]) if self.start is not None else _by_content(table)
+        rows: Ints = np.arange(table.shape[0])
+        if self.start is None:  # so that no start depends on the order of the rows
+            rows = read_parts(fit_schema(table, False), table).in_order()
         if weights is not None:
             rows = rows[weights[rows] > 0]
             weights = weights[rows]
@@ -86,15 +86,6 @@ class Clusterer(Estimator):
     def points(self, X: Any) -> Floats:
         """The rows in the space that the clusters live in."""
         return dense_floats(self.encoded(X)[0])
-
-
-def _by_content(X: Features) -> Ints:
-    """An order of the rows that does not depend on the one they came in, so no start does."""
-    parts = read_parts(fit_schema(X, False), X)
-    keys = [parts.numbers, parts.codes, np.zeros(len(parts.codes))]
-    if parts.words is not None:
-        keys[-1] = parts.words @ np.random.default_rng(0).random(parts.words.shape[1])
-    return content_order(np.column_stack(keys))
 
 
 def check_enough_points(X: Floats, k: int) -> None:

@@ -9,7 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from mllabs.estimators.classifier import Classifier, Scorer, linear_evidence
+from mllabs.estimators.classifier import (
+    Classifier,
+    LinearForm,
+    Scorer,
+    form_in_own_units,
+    linear_evidence,
+)
 from mllabs.features.encoders import Encoder, VectorEncoder, dense_floats
 from mllabs.kernels.parallel import one_blas_thread
 from mllabs.kernels.sampling import held_out_mask
@@ -49,6 +55,10 @@ class LinearClassifier(Classifier):
             return found
 
         return scores
+
+    def linear_form(self) -> LinearForm:
+        theta = logistic.for_each_class(self.theta_, len(self.classes_))
+        return form_in_own_units(self.encoder_, theta[:, :-1], theta[:, -1])
 
     def evidence(self, X: Matrix, winners: Ints, rivals: Ints) -> Matrix:
         theta = logistic.for_each_class(self.theta_, len(self.classes_))

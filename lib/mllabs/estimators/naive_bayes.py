@@ -7,10 +7,11 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from mllabs.estimators.classifier import Classifier, Scorer, linear_evidence
+from mllabs.estimators.classifier import Classifier, LinearForm, Scorer, linear_evidence
 from mllabs.features.encoders import CountEncoder, Encoder, PresenceEncoder, one_hot_categories
 from mllabs.features.schema import MatrixSchema, Parts
 from mllabs.kernels.parallel import BLOCK_CELLS, over_blocks
+from mllabs.kernels.sums import Moments
 from mllabs.models import bernoulli, categorical, gaussian, multinomial
 from mllabs.support import arrays
 from mllabs.support.arrays import Array, Floats, Ints, Matrix, Self, Weights
@@ -41,6 +42,9 @@ class BayesClassifier(Classifier):
         """θ, of shape (K, V)."""
         return multinomial.word_probabilities(self.learned.word_counts, self._smoothing)
 
+    def evidence(self, X: Any, winners: Ints, rivals: Ints) -> Matrix:
+        return linear_evidence(X, self.linear_form().weights, winners, rivals)
+
     def with_smoothing(self, smoothing: float) -> Self:
         """The model that another smoothing would have given, without counting again."""
         return copy(self).set_params(smoothing=smoothing)
@@ -59,9 +63,9 @@ class MultinomialNaiveBayes(BayesClassifier):
         logs, impossible = multinomial.split_logs(self.word_probabilities())
         return multinomial.scorer(self.log_prior(), logs, impossible)
 
-    def evidence(self, X: Matrix, winners: Ints, rivals: Ints) -> Matrix:
+    def linear_form(self) -> LinearForm:
         weights = multinomial.log_probabilities(self.word_probabilities())
-        return linear_evidence(X, weights, winners, rivals)
+        return LinearForm(weights, self.log_prior(), np.ones(weights.shape[1]))
 
 
 @dataclass(eq=False)
@@ -82,9 +86,10 @@ class BernoulliNaiveBayes(BayesClassifier):
     def _scorer(self) -> Scorer:
         return bernoulli.scorer(self.log_prior(), *self.coins())
 
-    def evidence(self, X: Matrix, winners: Ints, rivals: Ints) -> Matrix:
+    def linear_form(self) -> LinearForm:
         present, absent = map(multinomial.log_probabilities, self.coins())
-        return linear_evidence(X, present - absent, winners, rivals)
+        intercepts = self.log_prior() + absent.sum(axis=1)
+        return LinearForm(present - absent, intercepts, np.ones(present.shape[1]))
 
 
 class MixedCounts(NamedTuple):
@@ -169,6 +174,19 @@ class NaiveBayes(BayesClassifier):
             return work(X)
         blocks = over_blocks(lambda rows: work(X.rows(rows)), len(X.codes), width, cells)
         return np.concatenate(blocks)
+
+    def _is_linear(self) -> bool:
+        return not self.learned.means.size
+
+    def linear_form(self) -> LinearForm:
+        """For a number, as if every class had the pooled variance."""
+        _, _, counts, means, variances, _ = self.learned
+        _, pooled, overall = gaussian.across_classes(Moments(counts, means, variances))
+        slopes = means / np.where(pooled > 0, pooled, np.inf)
+        words = multinomial.log_probabilities(self.word_probabilities())
+        weights = np.hstack([slopes, *self.category_log_probabilities(), words])
+        spreads = np.append(np.sqrt(overall), np.ones(weights.shape[1] - len(overall)))
+        return LinearForm(weights, self.log_prior() - (slopes * means).sum(axis=1) / 2, spreads)
 
     def evidence(self, X: Parts, winners: Ints, rivals: Ints) -> Matrix:
         means, (a, b) = self.learned.means, gaussian.log_density_terms(self.learned.variances)

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mllabs.estimators.classifier import Classifier, Scorer
+from mllabs.estimators.classifier import Classifier, LinearForm, Scorer, form_in_own_units
 from mllabs.features.encoders import Encoder, VectorEncoder
 from mllabs.kernels.neighbors import NeighborSearch, joined
 from mllabs.kernels.sampling import fold_copies
+from mllabs.kernels.sums import sums_by_group
 from mllabs.models import neighbors
 from mllabs.support.arrays import Array, Floats, Ints, Matrix, Weights
 from mllabs.support.errors import check_whole_number, note
@@ -76,6 +77,16 @@ class NearestNeighbors(Classifier):
                 return np.log(neighbors.votes(find(search, X), y, weights, (X.shape[0], classes)))
 
         return scores
+
+    def _is_linear(self) -> bool:
+        return False
+
+    def linear_form(self) -> LinearForm:
+        """Of the rule that takes the nearest class mean: μ_k · x - ‖μ_k‖² / 2."""
+        X, y, weights = self.learned
+        totals = np.bincount(y, weights, len(self.classes_)).clip(min=1e-300)
+        means = sums_by_group(X, y, len(totals), weights) / totals[:, None]
+        return form_in_own_units(self.encoder_, means, -np.square(means).sum(axis=1) / 2)
 
     def _by_blocks(self, work: Callable[[Any], Array], X: Any) -> Array:
         return np.concatenate(self._once(self._search)[0].by_blocks(work, X))

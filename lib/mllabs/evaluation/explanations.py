@@ -17,7 +17,7 @@ def strongest_evidence(model: Classifier, X: Features, scores: Floats) -> list[s
     others[np.arange(len(scores)), winners] = -np.inf
     rivals = model.tie_order_[others[:, model.tie_order_].argmax(axis=1)]
     evidence = model.evidence(model.encoded(X)[0], winners, rivals)
-    names, numbers = model.encoder_.feature_names(), model.encoder_.parts(X).numbers
+    names, numbers = model.feature_names_, model.encoder_.parts(X).numbers
     explanations = []
     for row, rival in enumerate(rivals.tolist()):
         stored = slice(evidence.indptr[row], evidence.indptr[row + 1])

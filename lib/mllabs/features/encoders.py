@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
 from mllabs.features.inputs import Schema, fit_schema, read_parts
 from mllabs.features.schema import Field, MatrixSchema, Parts, TableSchema
+from mllabs.features.tokens import token_kind
 from mllabs.kernels.distances import squared_norms
 from mllabs.kernels.sums import moments_by_group, one_hot
 from mllabs.support import arrays
@@ -33,9 +34,10 @@ class Encoder:
     finds_flags: bool = False
     schema: Schema = field(default_factory=lambda: MatrixSchema("numeric", 0))
     flags: list[int] = field(default_factory=list)  # their positions among the numeric columns
+    phrases: ClassVar[bool] = False
 
     def fit_transform(self, X: Features, weights: Weights = None) -> Any:
-        self.schema = fit_schema(X, self.categorical)
+        self.schema = fit_schema(X, self.categorical, self.phrases)
         parts = read_parts(self.schema, X)
         self.flags = _flags(parts.numbers) if self.finds_flags else []
         if self.flags and isinstance(X, Table):
@@ -96,6 +98,17 @@ class Encoder:
     def _encode(self, parts: Parts) -> Any:
         check_counts(parts.words)
         return parts
+
+
+class PhraseEncoder(Encoder):
+    """A short text also gives its pairs of words, and the runs of letters in its words."""
+
+    phrases = True
+
+    def fit_transform(self, X: Features, weights: Weights = None) -> Parts:
+        parts: Parts = super().fit_transform(X, weights)
+        tokens = (token for field in self.fields("text") for token in field.values)
+        return parts._replace(kinds=np.fromiter(map(token_kind, tokens), np.int8))
 
 
 def _flags(numbers: Array) -> list[int]:

@@ -50,7 +50,7 @@ def as_features(X: Any, lone_column: bool = False, bare: bool = False) -> tuple[
     return frames.table_of_rows(np.atleast_2d(rows)), rows.ndim == 1
 
 
-def fit_schema(X: Features, categorical: Any) -> Schema:
+def fit_schema(X: Features, categorical: Any, phrases: bool = False) -> Schema:
     """`categorical` marks columns of numbers as categories: True for all, a mask, or positions."""
     width, marks = X.shape[1], np.asarray(False if categorical is None else categorical)
     if marks.dtype == bool and marks.shape in ((), (width,)):
@@ -59,7 +59,7 @@ def fit_schema(X: Features, categorical: Any) -> Schema:
     if marks.dtype == bool or not all(position in range(width) for position in positions):
         raise DataError(f"`categorical` must list column positions from 0 to {width - 1}")
     if isinstance(X, Table):
-        return TableSchema.fit(X, positions)
+        return TableSchema.fit(X, positions, phrases)
     if not len(positions):
         return MatrixSchema("text" if is_sparse(X) else "numeric", width)
     X = dense(X)

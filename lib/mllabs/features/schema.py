@@ -9,8 +9,9 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from mllabs.features.tokens import TOKENIZERS, Bag, bag_of_words, used_columns
+from mllabs.features.tokens import TOKENIZERS, Bag, used_columns
 from mllabs.kernels.parallel import over_blocks
+from mllabs.kernels.sampling import content_order
 from mllabs.support import arrays, limits
 from mllabs.support.arrays import Array, Ints, Matrix, csr, is_sparse, row_range, side_by_side
 from mllabs.support.errors import DataError, FileError, note, quoted
@@ -22,6 +23,9 @@ from mllabs.tables.kinds import SAMPLE_VALUES, is_text
 from mllabs.tables.matching import positions_among
 from mllabs.tables.table import Table, numbered_name
 
+NO_WORDS = np.zeros(0, np.int8)
+SHORT_TEXT, MOST_PHRASED = 60, 1_000_000  # tokens in the mean text, and in all
+
 
 class Parts(NamedTuple):
     """Rows split by the kind of their columns."""
@@ -31,10 +35,20 @@ class Parts(NamedTuple):
     codes: Ints  # (n, q), -1 where the category is missing or unseen
     sizes: list[int]  # how many codes each of those columns has
     words: Matrix | None = None  # (n, V) sparse counts
+    kinds: Ints = NO_WORDS  # of those V tokens, where the encoder tells them apart
 
-    def rows(self, block: slice) -> "Parts":
-        words = None if self.words is None else row_range(self.words, block)
-        return Parts(self.numbers[block], self.complete, self.codes[block], self.sizes, words)
+    def rows(self, chosen: slice | Ints) -> "Parts":
+        words = self.words
+        if words is not None:
+            words = row_range(words, chosen) if isinstance(chosen, slice) else words[chosen]
+        return self._replace(numbers=self.numbers[chosen], codes=self.codes[chosen], words=words)
+
+    def in_order(self, *keys: Array) -> Ints:
+        """An order of the rows, by their content and any keys, whichever they came in."""
+        words = np.zeros(len(self.codes))
+        if self.words is not None:
+            words = self.words @ np.random.default_rng(0).random(self.words.shape[1])
+        return content_order(np.column_stack([self.numbers, self.codes, words, *keys]))
 
 
 @dataclass
@@ -54,14 +68,19 @@ class TableSchema:
     bare: bool = False  # training had a plain list of texts, so such a list is many rows
 
     @classmethod
-    def fit(cls, table: Table, categorical: Sequence[int] = ()) -> "TableSchema":
+    def fit(
+        cls, table: Table, categorical: Sequence[int] = (), phrases: bool = False
+    ) -> "TableSchema":
+        """With `phrases`, short texts give more tokens than their words."""
         forced, fields = set(categorical), []
         for j, column in enumerate(table.columns):
             kind = "categorical" if j in forced else _training_kind(table, column)
-            values = _training_values(table, column, kind)
+            is_short = phrases and kind == "text" and _is_short(table, column)
+            tokenizer = "phrases" if is_short else "words"
+            values = _training_values(table, column, kind, tokenizer)
             open_ended = kind == "categorical" and len(values) > max(len(table) / 2, 8)
             rule = column.clock if kind == "numeric" else column.rule
-            fields.append(Field(column.name, kind, values, open_ended, rule=rule))
+            fields.append(Field(column.name, kind, values, open_ended, tokenizer, rule))
         return cls(fields, table.named, table.bare)
 
     @property
@@ -186,9 +205,14 @@ def _training_kind(table: Table, column: Column) -> str:
     return "text" if running_text else "categorical"
 
 
-def _training_values(table: Table, column: Column, kind: str) -> list[str]:
+def _is_short(table: Table, column: Column) -> bool:
+    counts = _bag(column, "words").counts[table.select(column.written.codes)]
+    return bool(counts.sum() <= min(SHORT_TEXT * len(table), MOST_PHRASED))
+
+
+def _training_values(table: Table, column: Column, kind: str, tokenizer: str) -> list[str]:
     if kind == "text":
-        bag = _bag(column, Field.tokenizer)
+        bag = _bag(column, tokenizer)
         rows = np.unique(table.select(column.written.codes))
         return [bag.words[position] for position in used_columns(bag.counts[rows])]
     if kind != "categorical":
@@ -205,7 +229,7 @@ def _bag(column: Column, tokenizer: str) -> Bag:
     """Tokens of each distinct text, counted once for all folds. The last row is the missing one."""
     with _counting:
         if tokenizer not in (bags := _bags.setdefault(column, {})):
-            bags[tokenizer] = bag_of_words([*column.written.values, ""], TOKENIZERS[tokenizer])
+            bags[tokenizer] = TOKENIZERS[tokenizer]([*column.written.values, ""])
         return bags[tokenizer]
 
 

@@ -4,16 +4,17 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from mllabs.support.arrays import Matrix, csr
+from mllabs.support.arrays import Matrix, csr, side_by_side
 from mllabs.tables.letters import HAN_AND_KANA, THAI_AND_KIN, fold_case
 
 Tokenizer = Callable[[str], list[str]]
 SHORT_NUMBER = 4  # digits, as in a year or a status code
+RUN = "~"  # starts a token that is a run of letters in a word
 _UNSPACED = HAN_AND_KANA + THAI_AND_KIN
 _INVISIBLE = str.maketrans({"’": "'", "\xad": "", "\u200b": " ", "\ufe0f": "", "\ufeff": ""})
 _DIGITS_TO_ZERO = str.maketrans("123456789’", "000000000'")
@@ -75,13 +76,6 @@ def _shapes(text: str) -> list[str]:
     )
 
 
-# A saved model names its tokenizer, so another way to cut text needs another name.
-TOKENIZERS: dict[str, Tokenizer] = {
-    "words": partial(tokenize, short_number=SHORT_NUMBER),
-    "shapes": _shapes,
-}
-
-
 class Bag(NamedTuple):
     """counts[i, j] is how often text i has words[j]. The words are sorted."""
 
@@ -110,6 +104,41 @@ def count_tokens(texts: Sequence[Iterable[str]]) -> Bag:
 
 def bag_of_words(texts: Sequence[str], tokenizer: Tokenizer = tokenize) -> Bag:
     return count_tokens(list(map(tokenizer, texts)))
+
+
+def words_of(text: str) -> list[str]:
+    return tokenize(text, SHORT_NUMBER)
+
+
+def bag_of_phrases(texts: Sequence[str]) -> Bag:
+    """Words, pairs of them with a space between, and each word's runs of letters. So "loved" shares
+    something with "love", and "not good" need not be good."""
+    cut = list(map(words_of, texts))
+    words = count_tokens(cut)
+    pairs = count_tokens([map(" ".join, pairwise(tokens)) for tokens in cut])
+    runs = count_tokens(list(map(_runs_in, words.words)))
+    counts = side_by_side([words.counts, pairs.counts, words.counts @ runs.counts])
+    tokens = [*words.words, *pairs.words, *runs.words]
+    order = sorted(range(len(tokens)), key=tokens.__getitem__)
+    return Bag(csr(counts[:, order].sorted_indices()), [tokens[place] for place in order])
+
+
+def _runs_in(word: str) -> list[str]:
+    marked = f"<{word}>" * (len(word) > 1)
+    return [RUN + marked[i : i + n] for n in (3, 4, 5) for i in range(len(marked) - n + 1)]
+
+
+def token_kind(token: str) -> int:
+    """0 for a word, 1 for a pair, and 2 for a run of letters."""
+    return 1 if " " in token else 2 * (len(token) > 1 and token.startswith(RUN))
+
+
+# A saved model names its tokenizer, so another way to cut text needs another name.
+TOKENIZERS: dict[str, Callable[[Sequence[str]], Bag]] = {
+    "words": partial(bag_of_words, tokenizer=words_of),
+    "phrases": bag_of_phrases,
+    "shapes": partial(bag_of_words, tokenizer=_shapes),
+}
 
 
 def used_columns(counts: Matrix) -> list[int]:

@@ -37,3 +37,13 @@ def votes(near: Pairs, y: Ints, weights: Floats, shape: tuple[int, int]) -> Floa
     tally = np.zeros(shape)
     np.add.at(tally, (near.query, y[near.row]), weights[near.row])  # for k = 1, f(x) = y_i(x)
     return tally
+
+
+def votes_by_closeness(labels: Ints, distances: Floats, weights: Floats, classes: int) -> Floats:
+    """From the (test rows, k) labels, distances and weights of the nearest, the share of the vote
+    for each class. A vote counts as 1 / distance², and a distance of 0 as a small one."""
+    squares = distances**2
+    closeness = weights / (squares + 1e-3 * squares[:, -1:] + 1e-12)
+    tally = np.zeros((len(labels), classes))
+    np.add.at(tally, (np.arange(len(labels))[:, None], labels), closeness)
+    return np.asarray(tally / tally.sum(axis=1, keepdims=True))

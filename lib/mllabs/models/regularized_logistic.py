@@ -14,28 +14,34 @@ array([[0.675, 0.   ]])
 import numpy as np
 
 from mllabs.kernels.curvature import Curvature
-from mllabs.kernels.lbfgs import minimize
+from mllabs.kernels.lbfgs import Objective, minimize
 from mllabs.models import logistic, softmax
 from mllabs.models.linear import linear_scores
 from mllabs.support.arrays import Floats, Ints, Matrix
 
 
-def fit(
-    X: Matrix, y: Ints, weights: Floats, K: int, l2: float, tolerance: float, most: int
-) -> tuple[Floats, int, bool]:
-    """theta for K classes, the iterations taken, up to `most`, and whether they converged."""
-    binary = K == 2
-    loss_and_gradient = logistic.loss_and_gradient if binary else softmax.loss_and_gradient
-    theta = logistic.initial_weights(X, K)
+def objective(X: Matrix, y: Ints, weights: Floats, K: int, l2: float) -> tuple[Objective, Floats]:
+    """The function from theta to the cost and its gradient, and the penalty on each column."""
+    loss_and_gradient = logistic.loss_and_gradient if K == 2 else softmax.loss_and_gradient
     penalties = np.append(np.full(X.shape[1], float(l2)), 0)  # the bias goes free
 
     def cost_and_gradient(theta: Floats) -> tuple[float, Floats]:
         loss, gradient = loss_and_gradient(theta, X, y, weights)
         return float(loss + np.vdot(penalties * theta, theta) / 2), gradient + penalties * theta
 
+    return cost_and_gradient, penalties
+
+
+def fit(
+    X: Matrix, y: Ints, weights: Floats, K: int, l2: float, tolerance: float, most: int
+) -> tuple[Floats, int, bool]:
+    """theta for K classes, the iterations taken, up to `most`, and whether they converged."""
+    cost_and_gradient, penalties = objective(X, y, weights, K, l2)
+    theta = logistic.initial_weights(X, K)
+
     def probabilities(theta: Floats, rows: Matrix) -> Floats:
         scores = linear_scores(theta, rows).T
-        return np.asarray(logistic.sigmoid(scores) if binary else softmax.softmax(scores))
+        return np.asarray(logistic.sigmoid(scores) if K == 2 else softmax.softmax(scores))
 
     curvature = Curvature(X, weights, penalties, len(theta), probabilities)
 

@@ -1,0 +1,1 @@
+"""The model that chooses among the others, and among features for them, in its training rows."""

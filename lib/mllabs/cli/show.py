@@ -1,0 +1,63 @@
+"""mllabs show"""
+
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from mllabs.cli import catalog
+from mllabs.cli.parser import Parser, existing_file, whole_number
+from mllabs.estimators import ESTIMATORS
+from mllabs.estimators.model_file import read_model
+from mllabs.evaluation.findings import findings, tendency
+from mllabs.reports.classifier_plots import findings_plot
+from mllabs.reports.console import paragraphs, table
+from mllabs.reports.files import json_text
+from mllabs.support.errors import note, printable, quoted
+from mllabs.support.writing import write_files
+
+LEGEND = """\
+A weight is the log odds that a feature adds for its class, against the others. A number's is for
+each of the file's units, and its strength is for a usual change in it."""
+APPROXIMATIONS = {
+    "knn": "Neighbours have no weights. These show how each class's mean differs.",
+    "auto": "These sum up its linear part.",
+}
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.add_argument("model", type=existing_file, metavar="MODEL_FILE", help="from mllabs train")
+    parser.add_option("--top", "N", "the features for each class (default 10)", whole_number(1), 10)
+    parser.add_switch("--json", "print JSON")
+    parser.add_switch("--plot", "draw them in output/show/")
+
+
+def run(options: Namespace) -> None:
+    model, source, _ = read_model(options.model)
+    name = ESTIMATORS[type(model).__name__].command or type(model).__name__
+    label, found = source.label if source else None, findings(model, options.top)
+    settings = model.get_params() | getattr(model, "choices_", {})
+    title = name + f" predicting {quoted(label)}" * bool(label)
+    if options.plot:
+        picture = Path("output", "show", f"{options.model.stem}.png")
+        write_files([(picture, findings_plot(found, title))])
+        note(f"drew {picture}")
+    if options.json:
+        record = {"model": name, "label": label, "settings": settings, "classes": list(found)}
+        print(json_text(record | {"per_class": found}, 2))
+        return
+    heading = [printable(title), f"Settings: {catalog.spelled_settings(settings)}", LEGEND]
+    heading += filter(None, [APPROXIMATIONS.get(name)])
+    print(paragraphs("\n".join(heading), *(_table(*pair) for pair in found.items())))
+
+
+def _table(name: str, features: list[dict[str, Any]]) -> str:
+    rows = [
+        [f["feature"], _remark(f), f"{f['weight']:+.4g}", f"{f['strength']:.3g}"] for f in features
+    ]
+    return table([f"for {name}", "", "weight", "strength"], rows, 2)
+
+
+def _remark(feature: dict[str, Any]) -> str:
+    if "mean" in feature:
+        return f"{feature['mean']:.4g} ± {feature['std']:.2g}"
+    return tendency(feature)
