@@ -1,35 +1,46 @@
 """mllabs cluster"""
 
-from argparse import BooleanOptionalAction, Namespace
+from argparse import ArgumentTypeError, BooleanOptionalAction, Namespace
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from mllabs.cli import loading
 from mllabs.cli.parser import Parser, whole_number
+from mllabs.estimators.clusterer import Clusterer
 from mllabs.estimators.kmeans import KMeans
 from mllabs.estimators.mixture import GaussianMixture
-from mllabs.features.inputs import read_parts
+from mllabs.evaluation.cluster_quality import Silhouettes, adjusted_rand, bic
 from mllabs.kernels.sums import moments_by_group
 from mllabs.parsers.matlab.reader import TRAINING
 from mllabs.parsers.points import read_points
 from mllabs.reports import data_plots
+from mllabs.reports.centers import centers_of, centers_table
 from mllabs.reports.console import paragraphs, table
 from mllabs.reports.files import json_text, labels_bytes, with_gaps
 from mllabs.support.errors import note, quoted
+from mllabs.support.progress import progress
 from mllabs.support.writing import write_files
 from mllabs.tables.cells import Coded
 from mllabs.tables.examples import Features, gaps_of
 from mllabs.tables.roles import note_doubtful_kinds
 
-SHOWN_COLUMNS = 12
+MOST_CHOICES = 100
+MEASURES = {
+    "distortion": "distortion",
+    "log_likelihood": "mean log-likelihood",
+    "silhouette": "silhouette",
+    "bic": "BIC",
+    "collapsed": "collapsed directions",
+    "adjusted_rand": "adjusted Rand index",
+}
 
 
 def add_arguments(parser: Parser) -> None:
     parser.add_argument("method", choices=["kmeans", "gmm"])
     loading.add_file_and_columns(parser)
-    parser.add_argument("-k", type=whole_number(1), required=True, help="the number of clusters")
+    how_many = "the number of clusters, or a range such as 2-10 to choose from"
+    parser.add_argument("-k", type=_counts, required=True, help=how_many)
     scaling = "standardise the columns (default: in tables)"
     parser.add_argument("--scale", action=BooleanOptionalAction, help=scaling)
     parser.add_option("-o --output", "FILE", "write each row's cluster, one a line", Path)
@@ -38,44 +49,101 @@ def add_arguments(parser: Parser) -> None:
     parser.add_switch("--plot", "draw the clusters in output/cluster/")
 
 
+def _counts(text: str) -> range:
+    low, dash, high = text.partition("-")
+    first, last = (whole_number(1)(part) for part in (low, high if dash else low))
+    if not 0 <= last - first < MOST_CHOICES:
+        raise ArgumentTypeError(f"{quoted(text)} is not a rising range of at most {MOST_CHOICES}")
+    return range(first, last + 1)
+
+
 def run(options: Namespace) -> None:
     X, classes = _rows(options)
     scale = hasattr(X, "columns") if options.scale is None else options.scale
     kind = KMeans if options.method == "kmeans" else GaussianMixture
-    model = kind(options.k, scale=scale, seed=options.seed).fit(X)
+    models = [kind(k, scale=scale, seed=options.seed).fit(X) for k in progress(options.k, "k")]
+    measured = _measures(models, X, classes)
+    criterion = "silhouette" if kind is KMeans else "bic"
+    best = max(range(len(models)), key=lambda place: _merit(models[place], measured[place]))
+    model, is_choice = models[best], len(models) > 1
+    labels, centers = (
+        model.labels_ + 1,
+        centers_of(X, model.encoder_.schema, model.labels_, model.k),
+    )
+    result = centers | {"labels": labels} | measured[best] | {"choices": measured}
+    measure = next(name for name in MEASURES if name in result)
+    fit = f"{MEASURES[measure]} {result[measure]:.6g}"
 
-    # Centres are given in the file's own units, as the mean of each cluster's rows.
-    schema = model.encoder_.schema
-    names = [field.name for field in schema.fields if field.kind == "numeric"]
-    counts, means, _ = moments_by_group(read_parts(schema, X).numbers, model.labels_, options.k)
-    means = means.astype(object)
-    means[counts == 0] = None  # the cluster has no value in this column
-    sizes, labels = np.bincount(model.labels_, minlength=options.k).tolist(), model.labels_ + 1
-    result = {"columns": names, "sizes": sizes, "centers": means.tolist(), "labels": labels}
-    measure = "distortion" if isinstance(model, KMeans) else "log_likelihood"
-    result[measure] = getattr(model.learned, measure)
-    fit = f"{measure.replace('log_', 'mean log-')} {result[measure]:.6g}"
-
-    files = []
+    pictures, stem = {}, Path("output", "cluster", f"{options.file.stem}_{options.method}")
+    if options.plot:
+        title = f"{options.method} on {options.file.name}"
+        pictures[Path(f"{stem}.png")] = _picture(model, X, fit, title)
+        if is_choice:
+            curves = {
+                MEASURES[name]: [m[name] for m in measured] for name in MEASURES if name in result
+            }
+            pictures[Path(f"{stem}_k.png")] = data_plots.choice_plot(
+                options.k, curves, model.k, title
+            )
+    files = list(pictures.items())
     if options.output:
         files.append((options.output, labels_bytes(with_gaps(labels.tolist(), gaps_of(X), ""))))
-    picture = Path("output", "cluster", f"{options.file.stem}_{options.method}.png")
-    if options.plot:
-        points, learned = model.points(X), model.learned
-        if isinstance(model, GaussianMixture) and not learned.shares.size:
-            shapes = [learned.means, learned.covariances]
-        else:
-            shapes = [moments_by_group(points, model.labels_, options.k).means]
-        panel = data_plots.ClusterPanel(fit, points, model.labels_, *shapes)
-        drawn = model.encoder_.feature_names()[:2]
-        axes = [name + ", standardised" * (scale and name in names) for name in drawn]
-        title = f"{options.method} on {options.file.name}"
-        files.append((picture, data_plots.cluster_plot([panel], title, axes)))
     write_files(files)
-    if options.plot:
-        note(f"drew {picture}")
-    heading = f"{options.method} with {options.k} clusters{' on standardised columns' * scale}"
-    print(json_text(result) if options.json else f"{heading}: {fit}\n\n{_tables(result, classes)}")
+    if pictures:
+        note(f"drew {' and '.join(map(str, pictures))}")
+    if options.json:
+        print(json_text(result))
+        return
+    header = [MEASURES.get(name, name) for name in measured[0]]
+    choice = table(header, (list(each.values()) for each in measured), 0)
+    choice += f"\nThe best by {MEASURES[criterion]} is k = {model.k}."
+    choice += " A collapsed mixture comes last." * any(each.get("collapsed") for each in measured)
+    heading = f"{options.method} with {model.k} clusters{' on standardised columns' * scale}: {fit}"
+    print(
+        paragraphs(choice * is_choice, heading, centers_table(centers), _agreement(result, classes))
+    )
+
+
+def _measures(
+    models: Sequence[Clusterer], X: Features, classes: Coded | None
+) -> list[dict[str, Any]]:
+    """Silhouettes take longer than one clustering, so only a choice of k has them."""
+    wants_silhouettes = len(models) > 1 and isinstance(models[0], KMeans)
+    silhouettes = Silhouettes(models[0].points(X)) if wants_silhouettes else None
+    measured: list[dict[str, Any]] = []
+    for model in models:
+        own: dict[str, Any] = {"k": model.k}
+        measured.append(own)
+        if isinstance(model, GaussianMixture):
+            own |= {"log_likelihood": model.learned.log_likelihood, "bic": bic(model)}
+            own["collapsed"] = model.learned.collapsed
+        else:
+            own["distortion"] = model.learned.distortion
+        if silhouettes:
+            own["silhouette"] = silhouettes.mean(model.labels_)
+        if classes and (known := classes.codes >= 0).any():
+            own["adjusted_rand"] = adjusted_rand(model.labels_[known], classes.codes[known])
+    return measured
+
+
+def _merit(model: Clusterer, measured: dict[str, Any]) -> tuple[float, float]:
+    """A collapsed component has a huge likelihood and no meaning, so such mixtures come last."""
+    if isinstance(model, GaussianMixture):
+        return -model.learned.collapsed / model.k, -measured["bic"]
+    return 0, -1 if measured.get("silhouette") is None else measured["silhouette"]
+
+
+def _picture(model: Clusterer, X: Features, fit: str, title: str) -> bytes:
+    points, learned = model.points(X), model.learned
+    if isinstance(model, GaussianMixture) and not learned.shares.size:
+        shapes = [learned.means, learned.covariances]
+    else:
+        shapes = [moments_by_group(points, model.labels_, model.k).means]
+    numbers = [field.name for field in model.encoder_.fields("numeric")]
+    drawn = model.encoder_.feature_names()[:2]
+    axes = [name + ", standardised" * (model.scale and name in numbers) for name in drawn]
+    panel = data_plots.ClusterPanel(fit, points, model.labels_, *shapes)
+    return data_plots.cluster_plot([panel], title, axes)
 
 
 def _rows(options: Namespace) -> tuple[Features, Coded | None]:
@@ -91,13 +159,12 @@ def _rows(options: Namespace) -> tuple[Features, Coded | None]:
     return features, label.categories if label else None
 
 
-def _tables(result: dict[str, Any], classes: Coded | None) -> str:
-    clusters = range(1, len(result["sizes"]) + 1)
-    centers = zip(clusters, result["sizes"], result["centers"], strict=True)
-    rows = [[number, size, *center[:SHOWN_COLUMNS]] for number, size, center in centers]
-    tables = [table(["cluster", "rows", *result["columns"][:SHOWN_COLUMNS]], rows)]
-    if classes and len(classes.values) <= 30:
-        members = [classes._replace(codes=classes.codes[result["labels"] == n]) for n in clusters]
-        counts = [[n, *coded.counts()] for n, coded in enumerate(members, 1)]
-        tables.append(table(["cluster", *classes.values], counts))
-    return paragraphs(*tables)
+def _agreement(result: dict[str, Any], classes: Coded | None) -> str:
+    if not (classes and "adjusted_rand" in result):
+        return ""
+    said = f"Agreement with the label, as the adjusted Rand index: {result['adjusted_rand']:.4f}"
+    if len(classes.values) > 30:
+        return said
+    members = (classes.codes[result["labels"] == n + 1] for n in range(result["k"]))
+    counts = [[n, *classes._replace(codes=codes).counts()] for n, codes in enumerate(members, 1)]
+    return f"{table(['cluster', *classes.values], counts)}\n{said}"

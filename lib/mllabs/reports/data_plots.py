@@ -9,6 +9,7 @@ import numpy as np
 from mllabs.features.pca import COMPONENTS, principal_axes
 from mllabs.reports.canvas import figure, label, png, scatter_groups, short
 from mllabs.support.arrays import Floats, Ints
+from mllabs.support.errors import printable
 
 MOST_PAIRED = 6
 
@@ -104,3 +105,17 @@ def _draw_clusters(axes: Any, panel: ClusterPanel, names: Sequence[str]) -> None
     axes.set_aspect("equal", "datalim")
     own = [*(names or ["x1", "x2"][:width]), "(one dimension only)"][:2]
     label(axes, panel.title, *(COMPONENTS if width > 2 else own))
+
+
+def choice_plot(ks: range, curves: dict[str, list[float | None]], chosen: int, title: str) -> bytes:
+    """A panel for each measure, over the numbers of clusters."""
+    with figure(4.2 * len(curves), 3.8) as drawing:
+        drawing.suptitle(printable(title))
+        panels = drawing.subplots(1, len(curves), squeeze=False)[0]
+        for axes, (name, values) in zip(panels, curves.items(), strict=True):
+            axes.plot(ks, np.array(values, float), marker="o")
+            axes.axvline(chosen, color="grey", linestyle=":", label=f"chosen: k = {chosen}")
+            axes.xaxis.get_major_locator().set_params(integer=True)
+            axes.legend()
+            label(axes, "", "clusters, k", name)
+        return png(drawing)

@@ -1,0 +1,62 @@
+"""How well clusters fit their rows, and how well they agree with a label."""
+
+import numpy as np
+
+from mllabs.estimators.mixture import GaussianMixture
+from mllabs.kernels.distances import squared_norms
+from mllabs.kernels.sampling import content_order
+from mllabs.kernels.sums import sums_by_group
+from mllabs.support.arrays import Floats, Ints
+
+SILHOUETTE_ROWS = 3000
+
+
+class Silhouettes:
+    """The distances among the rows, or a sample of them, measured once for every k."""
+
+    def __init__(self, X: Floats) -> None:
+        self.rows: Ints = np.arange(len(X))
+        if len(X) > SILHOUETTE_ROWS:
+            self.rows = np.random.default_rng(0).permutation(content_order(X))[:SILHOUETTE_ROWS]
+        X = X[self.rows] - X[self.rows].mean(axis=0)
+        norms = squared_norms(X)
+        self.distances = np.sqrt((norms[:, None] + norms - 2 * X @ X.T).clip(min=0))
+        np.fill_diagonal(self.distances, 0)
+
+    def mean(self, clusters: Ints) -> float | None:
+        """Of (b - a) / max(a, b), where a is a row's mean distance to the rest of its cluster, and
+        b to the nearest other cluster. A row that is alone counts 0."""
+        _, own, sizes = np.unique(clusters[self.rows], return_inverse=True, return_counts=True)
+        if len(sizes) < 2:
+            return None
+        sums, places = sums_by_group(self.distances, own, len(sizes)), (own, np.arange(len(own)))
+        a = sums[places] / (sizes[own] - 1).clip(min=1)
+        sums[places] = np.inf
+        b = (sums / sizes[:, None]).min(axis=0)
+        return float(np.mean((sizes[own] > 1) * (b - a) / np.maximum(a, b).clip(min=1e-300)))
+
+
+def bic(model: GaussianMixture) -> float:
+    """parameters · log n - 2 · log-likelihood. The lowest is best."""
+    fit, coded = model.learned, model.encoder_.fields("categorical") + model.encoder_.fields("text")
+    (k, d), n = fit.means.shape, len(fit.labels)
+    each = d + d * (d + 1) // 2 + sum(max(len(field.values) - 1, 0) for field in coded)
+    return float((k * each + k - 1) * np.log(n) - 2 * n * fit.log_likelihood)
+
+
+def adjusted_rand(first: Ints, second: Ints) -> float:
+    """Of the pairs of rows that either puts together, the share that both do, scaled so that chance
+    gives 0 and full agreement 1.
+
+    >>> adjusted_rand(np.array([0, 0, 1, 1]), np.array([1, 1, 0, 0]))
+    1.0
+    """
+
+    def pairs(codes: Ints) -> float:
+        counts = np.unique(codes, return_counts=True)[1]
+        return float(counts @ (counts - 1.0)) / 2
+
+    both = pairs(first.astype(np.int64) * (second.max(initial=0) + 1) + second)
+    by_chance = pairs(first) * pairs(second) / max(pairs(0 * first), 1)
+    most = (pairs(first) + pairs(second)) / 2
+    return (both - by_chance) / (most - by_chance) if most > by_chance else 1.0
