@@ -50,7 +50,9 @@ def run(options: Namespace) -> None:
         columns += probability_columns(in_order, probabilities)
         columns += [text_column("explanation", reasons, np.arange(len(reasons)))] * options.explain
         write_files([(options.output, predictions_file(options.output, columns, gaps_of(X)))])
-        print(printable(f"Wrote {len(best)} predictions to {options.output}"))
+        print(
+            printable(f"Wrote {len(best)} prediction{'s' * (len(best) != 1)} to {options.output}")
+        )
     elif len(best):
         names = list(map(printable, classes))
         parts = [[names[code] for code in best.tolist()]]
