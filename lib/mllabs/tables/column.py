@@ -6,7 +6,6 @@ ignored column from stopping the run.
 
 from collections.abc import Callable
 from functools import cached_property
-from itertools import takewhile
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -18,13 +17,12 @@ from mllabs.support.running import worded
 from mllabs.tables import spelling
 from mllabs.tables.categories import merged, type_option
 from mllabs.tables.cells import Cells, Coded
-from mllabs.tables.durations import CLOCKS, clock_of, durations_among, is_lap_time, is_unclear
-from mllabs.tables.kinds import Kind, Verdict, judge
-from mllabs.tables.quantities import other_unit, read_durations, read_numbers
+from mllabs.tables.durations import CLOCKS, clock_of, durations_among, is_lap_time
+from mllabs.tables.kinds import SAMPLE_VALUES, Kind, Verdict, judge
+from mllabs.tables.quantities import read_durations, read_numbers
 
 Stated = Kind | Literal["string"] | None
 Values = list[str] | None
-UNCLEAR = "h:mm or m:ss"
 SHOWN_FAULTS = 5  # of one column
 TYPES: dict[str, Kind] = {
     "numeric": "numeric",
@@ -86,9 +84,10 @@ class Column:
         """A shortcut past `judge`: all cells are numbers, and none of them could be a code."""
         if self.plain_numbers is None:
             return False
-        hundredths = (round(number % 1 * 100, 6) for number in self.plain_numbers[:50].tolist())
-        seen = list(takewhile(lambda part: not (part % 1 > 0 or 0 < part < 10), hundredths))
-        may_be_versions = len(seen) == len(self.plain_numbers[:50]) and any(seen)
+        first = self.plain_numbers[:50].tolist()
+        may_be_versions = all(map(_may_be_version, first)) and any(
+            number % 1 > 0 for number in first
+        )
         return not (may_be_versions or self.cells.has_leading_zero())
 
     @cached_property
@@ -131,46 +130,37 @@ class Column:
 
     @cached_property
     def clock(self) -> str | None:
-        """For times and durations, one of CLOCKS, or UNCLEAR."""
+        """For times and durations, their form, as `clock_of` gives it."""
         if self.origin.rule in CLOCKS:
             return self.origin.rule
         if self.plain_numbers is not None:
             return None
-        durations = durations_among(values := self.written.values)
-        are_most = len(durations) >= max(sum(map(spelling.is_number, values)), 1)
+        sample = self.written.values[:SAMPLE_VALUES]
+        durations = durations_among(sample)
+        are_most = len(durations) >= max(sum(map(spelling.is_number, sample)), 1)
         if not (are_most or any(map(is_lap_time, durations))):
             return None
-        return clock_of(durations) or UNCLEAR
+        return clock_of(durations_among(self.written.values))
 
     def _distinct_numbers(self) -> Floats:
-        values, faults = self.written.values, dict[int, str]()
+        values, origin = self.written.values, self.origin
         if self.clock:
-            numbers = read_durations(values, self.clock)
-            clock = None if self.clock == UNCLEAR else self.clock
-            if unclear := [code for code, value in enumerate(values) if is_unclear(value, clock)]:
-                form = f"{clock}, as in training" if clock else "h:mm:ss"
-                faults[unclear[0]] = f"may be hours or minutes. Write every time as {form}"
+            numbers, faults = read_durations(values, self.clock)
         else:
-            numbers, doubtful = read_numbers(
-                values, self.origin.decimal_mark, self.origin.is_mark_given
-            )
-            if doubtful is not None:
-                option = worded("--decimal", "decimal=")
-                faults[doubtful] = (
-                    f"may have a decimal mark or a thousands separator. Name the mark with {option}"
-                )
-            if (place := other_unit(values)) is not None:
-                faults[place] = "has another unit than the rest. Write them all in one"
+            numbers, faults = read_numbers(values, origin.decimal_mark, origin.is_mark_given)
         strays = [code for code, number in enumerate(numbers) if number is None][:SHOWN_FAULTS]
-        for code, cause in (faults | {c: self._no_number() for c in strays}).items():
-            self.origin.report(self.error(self.written.first_row(code), cause))
+        for code, cause in (faults | dict.fromkeys(strays, self._no_number())).items():
+            origin.report(self.error(self.written.first_row(code), cause))
         return np.array(numbers, float)
 
     def _no_number(self) -> str:
-        cause = f"is not a {'time' if self.clock else 'number'}"
-        cause += (
-            f". Correct it, or give {worded('--missing', 'missing=')} if it means a missing value"
-        )
-        if self.stated_kind is None:
-            cause += f" (in training, {type_option(self.name, 'categorical')} keeps it as written)"
-        return cause
+        what, option = "time" if self.clock else "number", worded("--missing", "missing=")
+        cause = f"is not a {what}. Correct it, or give {option} if it means a missing value"
+        keeping = f" (in training, {type_option(self.name, 'categorical')} keeps it as written)"
+        return cause + keeping * (self.stated_kind is None)
+
+
+def _may_be_version(number: float) -> bool:
+    """As 3.9 and 3.10 may, but not 3.05 or 3.125. A missing one says nothing."""
+    hundredths = round(number % 1 * 100, 6)
+    return not (hundredths % 1 > 0 or 0 < hundredths < 10)

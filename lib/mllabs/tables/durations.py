@@ -6,6 +6,7 @@ from collections.abc import Iterable
 # The forms that a column's times take. Two numbers with a colon mean minutes only in the first two.
 CLOCKS = "m:ss.s", "m:ss", "h:mm", "h:mm:ss", "of day"
 LAPS, MINUTES, HOURS, FULL, TIMES_OF_DAY = CLOCKS
+MIXED = "h:mm:ss and either h:mm or m:ss"
 _SHORT = r"-?[0-9]{1,6}:[0-9]{2}"
 
 _CLOCK = (
@@ -60,8 +61,8 @@ def durations_among(texts: Iterable[str]) -> list[str]:
     return [] if all(re.fullmatch(r"[-0-9.]+ ?\w", text) for text in found) else found
 
 
-def clock_of(durations: list[str]) -> str | None:
-    """Which of CLOCKS a column keeps, or None where 3:45 beside 1:02:10 could be either."""
+def clock_of(durations: list[str]) -> str:
+    """Which of CLOCKS a column keeps, or MIXED where 3:45 beside 1:02:10 could be either."""
     short = [text for text in durations if re.fullmatch(_SHORT, text)]
     if any(map(is_lap_time, durations)):
         return LAPS
@@ -71,7 +72,7 @@ def clock_of(durations: list[str]) -> str | None:
     are_padded = short and full and all(re.match("[012][0-9]:", text) for text in short + full)
     if are_padded or any(re.search(r"(?i)[ap]\.?m\.?$", text) for text in durations):
         return TIMES_OF_DAY
-    return FULL if not short else None if full else HOURS
+    return FULL if not short else MIXED if full else HOURS
 
 
 def is_lap_time(text: str) -> bool:
@@ -79,8 +80,8 @@ def is_lap_time(text: str) -> bool:
     return re.fullmatch(_SHORT + "[.,][0-9]+", text) is not None
 
 
-def is_unclear(text: str, clock: str | None) -> bool:
+def is_unclear(text: str, clock: str) -> bool:
     """Whether the text could be sixty times too long or short, beside times of this clock."""
     if clock == HOURS:
         return text.count(":") == 2 and text[-1].isdigit()
-    return clock in (FULL, None) and re.fullmatch(_SHORT, text) is not None
+    return clock in (FULL, MIXED) and re.fullmatch(_SHORT, text) is not None

@@ -53,10 +53,8 @@ def _among_numbers(present: Counts) -> Verdict:
         return Verdict("categorical", "" if mostly_words else f"it mixes {example}")
     if quantities is not durations:
         return Verdict("numeric")
-    return Verdict(
-        "numeric",
-        f"it holds times ({clock_of(list(durations)) or 'mixed'}), which count in seconds",
-    )
+    clock = clock_of(list(durations))
+    return Verdict("numeric", f"it holds times ({clock}), which count in seconds")
 
 
 def _is_amount(value: str) -> bool:

@@ -52,22 +52,25 @@ def _vote(row: Row, position: int, below: list[Row], expected: Expected) -> str 
     if spelling.is_missing_number(cell):
         return None
     if _mostly(list(map(_is_figure, column[-30:]))):
+        if _is_figure(cell):
+            return "figures"
         others = _column([other for other in below if other.cells != row.cells], position)
         recurs = cell in others or cell in expected.values  # as 5more does, among 2, 3 and 4
-        return "figures" if _is_figure(cell) else "repeats" if recurs else "words"
+        return "repeats" if recurs else "words"
     if cell in column or cell in expected.values:
         return None if cell == "y" else "repeats"  # which is a name as often as an answer
     are_known = _mostly([other in expected.values for other in column])
-    repeat = len(column) >= max(2 * len(set(column)), TITLE_ROWS if expected.names else 1)
-    is_name = not _is_figure(cell) and re.fullmatch(
-        rf"[\w.#-]+|.{{0,20}}\b(?:{_USUAL_NAMES})", cell
+    do_repeat = len(column) >= max(2 * len(set(column)), TITLE_ROWS if expected.names else 1)
+    heads_text = expected.lone_kind == "text" and _is_name_above(cell, column)
+    return "strangers" if are_known or do_repeat or heads_text else None
+
+
+def _is_name_above(cell: str, texts: list[str]) -> bool:
+    """One word, or a few that end in a usual name, above longer texts."""
+    is_name = re.fullmatch(rf"[\w.#-]+|.{{0,20}}\b(?:{_USUAL_NAMES})", cell) and not _is_figure(
+        cell
     )
-    above_text = is_name and _mostly([word_count(other) > word_count(cell) for other in column])
-    return (
-        "strangers"
-        if are_known or repeat or (above_text and expected.lone_kind == "text")
-        else None
-    )
+    return bool(is_name) and _mostly([word_count(text) > word_count(cell) for text in texts])
 
 
 def _column(rows: list[Row], position: int) -> list[str]:
