@@ -1,4 +1,5 @@
-"""Good .mat files are read, or get their true cause. Octave 7.3 wrote those in fixtures/octave."""
+"""Good .mat files are read, or get their true cause. Octave 7.3 wrote those in fixtures/octave,
+and a fuzzer then changed no_characters.mat."""
 
 import struct
 from pathlib import Path
@@ -73,3 +74,7 @@ def test_variables_are_listed_as_scipy_lists_them(path):
         name or "__function_workspace__": v.shape for name, v in MatFile(path).declared.items()
     }
     assert found == {name: shape for name, shape, _ in listed}
+
+
+def test_labels_that_hold_fewer_characters_than_they_declare(mllabs):
+    mllabs("describe", OCTAVE / "no_characters.mat").refused(1, "for each row")

@@ -81,10 +81,12 @@ class MatFile:
         if labels.dtype.kind in "biuf":
             numbers = labels.astype(int) if labels.dtype == bool else labels
             return Column(name, NumberCells(numbers), origin)
-        if len(labels) < rows:  # a row of characters, which scipy has joined
+        if len(labels) == 1 < rows:  # a row of characters, which scipy has joined
             labels = np.array(list(str(labels[0]).ljust(rows)))
         cells = [np.ravel(label) for label in labels]
-        if any(cell.size > 1 or cell.dtype.kind not in "biufU" for cell in cells):
+        if len(cells) != rows or any(
+            cell.size > 1 or cell.dtype.kind not in "biufU" for cell in cells
+        ):
             raise FileError(self.path, f"{name} must hold one number or word for each row")
         texts = [
             "".join(map(str, cell)).removesuffix(".0" * (cell.dtype.kind == "f")) for cell in cells
