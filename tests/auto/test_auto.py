@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import average_precision_score
 
 from helpers import IRIS, blobs
 from mllabs import AutoClassifier, load_model, save_model
@@ -161,3 +162,10 @@ def test_it_beats_a_forest_on_the_uci_sets(data):
             - np.mean(theirs == y)
         )
     assert np.mean(leads) > 0.01 and min(leads) > -0.04
+
+
+def test_a_class_too_rare_for_a_plain_sample():
+    rows = np.random.default_rng(0).uniform(-1, 1, (60_000, 4))
+    y = np.hypot(rows[:, 0] - 0.3, rows[:, 1]) < 0.04
+    model = AutoClassifier(metric="average_precision").fit(rows[:40_000], y[:40_000])
+    assert average_precision_score(y[40_000:], model.predict_proba(rows[40_000:])[:, 1]) > 0.5

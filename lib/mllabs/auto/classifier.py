@@ -152,30 +152,17 @@ def _blend(recipe: Recipe, parts: Parts, rows: Labelled) -> Blend:
     if recipe.near is None or scales is None:
         nothing = np.zeros(0), np.zeros((0, 0)), rows.y[:0], np.zeros(0)
         return Blend(_choices(Recipe(recipe.linear)), basis._asdict(), theta, 0.0, 0, *nothing)
-    near = (
-        recipe.near_share,
-        recipe.near.k,
-        scales,
-        neighbors.scaled(X, scales),
-        rows.y,
-        rows.weights,
-    )
-    return Blend(_choices(recipe), basis._asdict(), theta, *near)
+    points, settings = neighbors.scaled(X, scales), (recipe.near_share, recipe.near.k, scales)
+    return Blend(_choices(recipe), basis._asdict(), theta, *settings, points, rows.y, rows.weights)
 
 
 def _choices(recipe: Recipe) -> dict[str, Any]:
     members: list[dict[str, Any]] = []
     for (family, strength), share in recipe.linear.items():
         setting = {"smoothing" if family == BAYES else "l2": strength}
-        members.append(
-            {"model": family} | setting | {"share": round(share * (1 - recipe.near_share), 3)}
-        )
+        whole_share = round(share * (1 - recipe.near_share), 3)
+        members.append({"model": family} | setting | {"share": whole_share})
     if recipe.near:
-        members.append(
-            {
-                "model": f"knn on {recipe.near.distance}",
-                "k": recipe.near.k,
-                "share": recipe.near_share,
-            }
-        )
+        distance, k = recipe.near
+        members.append({"model": f"knn on {distance}", "k": k, "share": recipe.near_share})
     return {"members": sorted(members, key=lambda member: -member["share"])}

@@ -15,12 +15,8 @@ from mllabs.models.regularized_logistic import objective
 from mllabs.models.softmax import softmax
 from mllabs.support.arrays import Floats, Ints, Matrix, is_sparse, with_values
 
-PLAIN, PIECES, PAIRS, BAYES = (
-    "logistic",
-    "logistic with pieces",
-    "logistic with pairs",
-    "multinomial",
-)
+PLAIN, BAYES = "logistic", "multinomial"
+PIECES, PAIRS = "logistic with pieces", "logistic with pairs"
 PENALTIES, SMOOTHINGS = (10.0, 1.0, 0.1), (0.03, 0.3, 3.0)
 
 
@@ -33,6 +29,9 @@ class Labelled(NamedTuple):
     y: Ints
     weights: Floats
     classes: int
+
+    def take(self, rows: Ints) -> "Labelled":
+        return Labelled(self.y[rows], self.weights[rows], self.classes)
 
 
 def fit_linear(
@@ -49,9 +48,8 @@ def fit_linear(
                 thetas[Linear(family, l2)] = theta
 
     has_pieces = bool(len(basis.piece_means))
-    may_pair = len(set(basis.owners().tolist())) > 1 and (
-        wanted is None or any(c.family == PAIRS for c in wanted)
-    )
+    wants_pairs = wanted is None or any(candidate.family == PAIRS for candidate in wanted)
+    may_pair = wants_pairs and len(set(basis.owners().tolist())) > 1
     plain, pieced = np.ones((2, X.shape[1]))
     plain[spans.pieces], pieced[spans.numbers] = 0, 0.5
     add(PLAIN, X, plain, 1.0 if may_pair and not has_pieces else None)
@@ -95,7 +93,5 @@ def _bayes(X: Matrix, words: slice, rows: Labelled) -> Iterator[tuple[Linear, Fl
         theta[:, words] = np.log(multinomial.word_probabilities(word_counts, smoothing))
         theta[:, -1] = np.log(multinomial.class_probabilities(class_counts + 0.5))
         # As if each text had length 1, since Naive Bayes grows surer with the length.
-        yield (
-            Linear(BAYES, smoothing),
-            (theta - theta.mean(axis=0)) / np.append(np.full(X.shape[1], WORD_LENGTH), 1),
-        )
+        theta[:, words] /= WORD_LENGTH
+        yield Linear(BAYES, smoothing), theta - theta.mean(axis=0)

@@ -11,6 +11,7 @@ from mllabs.auto import neighbors
 from mllabs.auto.basis import fit_basis
 from mllabs.auto.linear import PLAIN, Labelled, Linear, fit_linear
 from mllabs.auto.neighbors import KS, Near, Voters
+from mllabs.evaluation.metrics import log_loss
 from mllabs.evaluation.scorecard import Predictions, merit_of
 from mllabs.evaluation.splits import Split, stratified_folds
 from mllabs.features.schema import Parts
@@ -22,6 +23,7 @@ from mllabs.support.arrays import Floats, Ints
 
 FOLDS, FEWEST_ROWS = 3, 10
 ENOUGH_HELD, MOST_ROWS = 400, 3000  # no further fold is tried after so many rows; the sample
+FEWEST_OF_CLASS = 150  # in the sample, if it has so many rows
 ROUNDS = 6  # so each linear candidate has a share of so many sixths
 NEAR_SHARES = np.arange(10) / 10  # never all, so that no class gets a probability of 0
 
@@ -37,8 +39,8 @@ class Recipe(NamedTuple):
 def best_recipe(
     parts: Parts, rows: Labelled, groups: Ints | None, metric: str, seed: int
 ) -> Recipe:
-    """The rows come in random order, so the first are a fair sample."""
-    y, groups = rows.y[:MOST_ROWS], None if groups is None else groups[:MOST_ROWS]
+    sample, rows = _sample(rows)
+    parts, y, groups = parts.rows(sample), rows.y, None if groups is None else groups[sample]
     if len(y if groups is None else np.unique(groups)) < FEWEST_ROWS or rows.classes < 2:
         return Recipe({Linear(PLAIN, 1.0): 1.0})
     splits = stratified_folds(y, FOLDS, seed, groups)[: math.ceil(ENOUGH_HELD * FOLDS / len(y))]
@@ -46,7 +48,7 @@ def best_recipe(
     common = [c for c in folds[0] if all(c in fold for fold in folds)]
     outputs = {c: np.concatenate([fold[c] for fold in folds]) for c in common}
     held = np.concatenate([held for _, held in splits])
-    loss = _loss(Labelled(y[held], rows.weights[held], rows.classes), metric)
+    loss = _loss(rows.take(held), metric)
 
     scores = {c: output for c, output in outputs.items() if isinstance(c, Linear)}
     losses = {c: loss(softmax(found)) for c, found in scores.items()}
@@ -58,10 +60,8 @@ def best_recipe(
         total += scores[taken[-1]]
     linear = {c: times / ROUNDS for c, times in Counter(taken).most_common()}
 
-    votes, fitted = (
-        {c: v for c, v in outputs.items() if isinstance(c, Near)},
-        softmax(total / ROUNDS),
-    )
+    votes = {c: output for c, output in outputs.items() if isinstance(c, Near)}
+    fitted = softmax(total / ROUNDS)
     if not votes:
         return Recipe(linear)
     near = min(votes, key=lambda c: loss((fitted + votes[c]) / 2))
@@ -69,12 +69,22 @@ def best_recipe(
     return Recipe(linear, near if share else None, share)
 
 
+def _sample(rows: Labelled) -> tuple[Ints, Labelled]:
+    """The first rows, which are in random order, and more of any rare class. Their weights give
+    each class the share that it has of all the rows."""
+    y, weights, classes = rows
+    by_class, counts = np.argsort(y, kind="stable"), np.bincount(y)
+    ranks = np.arange(len(y)) - (counts.cumsum() - counts)[y[by_class]]
+    of_rare = by_class[ranks < min(FEWEST_OF_CLASS, MOST_ROWS / classes)]
+    chosen = np.union1d(np.arange(min(len(y), MOST_ROWS)), of_rare)
+    kept = np.bincount(y[chosen], weights[chosen], classes).clip(min=1e-300)
+    weights = weights[chosen] * (np.bincount(y, weights, classes) / kept)[y[chosen]]
+    return chosen, Labelled(y[chosen], weights / weights.mean(), classes)
+
+
 def _held_out(parts: Parts, rows: Labelled, split: Split) -> dict[Linear | Near, Floats]:
     """Each linear candidate's scores of the held-out rows, and the other candidates' votes."""
-    own, training = (
-        parts.rows(split[0]),
-        Labelled(rows.y[split[0]], rows.weights[split[0]], rows.classes),
-    )
+    own, training = parts.rows(split[0]), rows.take(split[0])
     basis = fit_basis(own, *training)
     basis, X, thetas = fit_linear(basis, basis.matrix(own), training, None)
     X_held = basis.matrix(parts.rows(split[1]))
@@ -97,6 +107,8 @@ def _loss(rows: Labelled, metric: str) -> Loss:
         brier = float(rows.weights @ np.square(p - targets).sum(axis=1))
         if metric in ("accuracy", "balanced_accuracy"):
             return 0, brier
+        if metric == "log_loss":
+            return log_loss(rows.y, p, rows.weights), brier
         return -merit_of(rows.y, Predictions(p.argmax(axis=1), p), metric), brier
 
     return loss
