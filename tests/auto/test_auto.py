@@ -169,3 +169,10 @@ def test_a_class_too_rare_for_a_plain_sample():
     y = np.hypot(rows[:, 0] - 0.3, rows[:, 1]) < 0.04
     model = AutoClassifier(metric="average_precision").fit(rows[:40_000], y[:40_000])
     assert average_precision_score(y[40_000:], model.predict_proba(rows[40_000:])[:, 1]) > 0.5
+
+
+def test_a_sharp_threshold_and_a_cell_that_is_missing_for_a_reason():
+    rows, y = X.copy(), X[:, 0] > 0.47
+    rows[X[:, 4] > 0.5, 1], y[X[:, 4] > 0.5] = np.nan, True
+    model = AutoClassifier().fit(rows[:800, :4], y[:800])
+    assert model.score(rows[800:, :4], y[800:]) > 0.99 and np.isfinite(model.coef_).all()

@@ -2,8 +2,8 @@
 
     standardised numbers | pieces of numbers | categories | words | pairs
 
-A piece rises from 0 to 1 between two quantiles of its column, so a sum of pieces can bend. A pair
-is the product of two pieces or categories, less their means, so it shows where they act together.
+A pair is the product of two pieces or categories, less their means, so it shows where they act
+together.
 """
 
 from itertools import pairwise
@@ -11,14 +11,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mllabs.auto.pieces import fit_pieces, rises
 from mllabs.features.encoders import one_hot_categories
 from mllabs.features.schema import Parts
 from mllabs.kernels.distances import squared_norms
 from mllabs.kernels.sums import moments_by_group, sums_by_group
 from mllabs.models.multinomial import word_probabilities
-from mllabs.support.arrays import Array, Floats, Ints, Matrix, dense, side_by_side, with_values
+from mllabs.support.arrays import Floats, Ints, Matrix, dense, side_by_side, with_values
 
-PIECES, MOST_PIECED = 5, 100  # for each column; and the columns that are cut
+CUTTING_ROWS = 20_000  # the first, which are a random sample
 MOST_PAIRS, MOST_PAIRED, ROWS_PER_PAIR = 150, 200, 5
 MOST_WORD_WEIGHTS = 2_000_000  # words times classes
 LEAST_RATIO = 0.1  # since a word that all classes use alike can still matter beside others
@@ -90,51 +91,17 @@ def fit_basis(rows: Parts, y: Ints, weights: Floats, classes: int) -> Basis:
     """Without pairs, which are chosen by what a model of the rest gets wrong."""
     _, (means,), (variances,) = moments_by_group(rows.numbers, 0 * y, 1, weights)
     deviations = np.where(variances > 0, np.sqrt(variances), np.inf)
-    varied = np.flatnonzero(variances > 0)
-    if len(varied) > MOST_PIECED:
-        standard = np.nan_to_num((rows.numbers[:, varied] - means[varied]) / deviations[varied])
-        varied = np.sort(
-            varied[np.argsort(-worths(standard, y, classes), kind="stable")[:MOST_PIECED]]
-        )
-    # A rare class counts for more, so that some cuts fall where its rows are.
-    masses = weights / np.sqrt(np.bincount(y, weights)[y])
-    cuts = [_cuts(rows.numbers[:, j], masses) for j in varied]
-    columns = np.repeat(varied, [len(each) - 1 for each in cuts]).astype(np.intp)
-    ends = np.array([pair for each in cuts for pair in pairwise(each)], float).reshape(-1, 2).T
-    piece_means = moments_by_group(rises(rows.numbers[:, columns], ends), 0 * y, 1, weights).means[
-        0
-    ]
-    words, word_weights = _weigh_words(rows.words, y, classes, rows.kinds)
-    sizes, no_pairs = np.array(rows.sizes, np.intp), (np.zeros((2, 0), np.intp), np.zeros((2, 0)))
-    return Basis(
-        means,
-        deviations,
-        columns,
-        ends,
-        piece_means,
-        sizes,
-        words,
-        rows.kinds[words],
-        word_weights,
-        *no_pairs,
+    some = slice(CUTTING_ROWS)
+    standard = np.nan_to_num((rows.numbers[some] - means) / deviations)
+    columns, ends = fit_pieces(rows.numbers[some], standard, y[some], weights[some], classes)
+    _, (piece_means,), _ = moments_by_group(
+        rises(rows.numbers[:, columns], ends), 0 * y, 1, weights
     )
-
-
-def rises(numbers: Array, ends: Floats) -> Floats:
-    return np.asarray(((numbers - ends[0]) / (ends[1] - ends[0])).clip(0, 1))
-
-
-def _cuts(cells: Array, masses: Floats) -> list[float]:
-    """The least value, quantiles and the greatest. No one value, such as a common 0, counts for
-    more than a piece."""
-    known = cells == cells
-    values, codes = np.unique(cells[known], return_inverse=True)
-    totals = np.bincount(codes, masses[known])
-    for _ in range(2):
-        totals = totals.clip(max=totals.sum() / PIECES)
-    below = totals.cumsum()
-    inner = below.searchsorted(below[-1] * np.arange(1, PIECES) / PIECES)
-    return [float(values[place]) for place in sorted({0, *inner.tolist(), len(values) - 1})]
+    words, word_weights = _weigh_words(rows.words, y, classes, rows.kinds)
+    numbers = means, deviations, columns, ends, piece_means
+    vocabulary = words, rows.kinds[words], word_weights
+    no_pairs = np.zeros((2, 0), np.intp), np.zeros((2, 0))
+    return Basis(*numbers, np.array(rows.sizes, np.intp), *vocabulary, *no_pairs)
 
 
 def _weigh_words(counts: Matrix | None, y: Ints, classes: int, kinds: Ints) -> tuple[Ints, Floats]:
@@ -149,17 +116,6 @@ def _weigh_words(counts: Matrix | None, y: Ints, classes: int, kinds: Ints) -> t
     shares = word_probabilities(sums_by_group(present[:, words], y, classes), 1)
     rarity = np.log((1 + len(y)) / (1 + texts[words])) + 1
     return words, rarity * np.sqrt(LEAST_RATIO + np.ptp(np.log(shares), axis=0))
-
-
-def worths(X: Matrix, y: Ints, classes: int, owners: Ints | None = None) -> Floats:
-    """For each feature, the share of its variance that lies between the classes; or that of all the
-    features with its owner."""
-    sums, counts = sums_by_group(X, y, classes), np.bincount(y, minlength=classes).clip(min=1)
-    of_the_mean = sums.sum(axis=0) ** 2 / len(y)
-    between, total = (1 / counts) @ sums**2 - of_the_mean, squared_norms(X.T) - of_the_mean
-    if owners is not None:
-        between, total = (np.bincount(owners, part)[owners] for part in (between, total))
-    return np.asarray(between.clip(min=0) / total.clip(min=1e-9))
 
 
 def with_best_pairs(basis: Basis, X: Matrix, errors: Floats) -> Basis:

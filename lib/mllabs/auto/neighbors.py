@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mllabs.auto.basis import Basis, worths
+from mllabs.auto.basis import Basis
 from mllabs.auto.linear import Labelled
+from mllabs.auto.pieces import worths
 from mllabs.estimators.neighbors import NearestNeighbors
 from mllabs.models.neighbors import votes_by_closeness
 from mllabs.support.arrays import Floats, Matrix, is_sparse

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from mllabs.auto.basis import Basis, rises
+from mllabs.auto.basis import Basis
+from mllabs.auto.pieces import rises
 from mllabs.estimators.classifier import LinearForm
 from mllabs.support.arrays import Floats, Matrix, csr
 
@@ -25,7 +26,8 @@ def pair_names(basis: Basis, names: list[str]) -> list[str]:
         if place >= spans.categories.start:
             return names[place - len(basis.piece_means)]
         piece = place - spans.pieces.start
-        return f"{names[basis.piece_columns[piece]]}>{basis.piece_ends[:, piece].mean():.4g}"
+        column, middle = names[basis.piece_columns[piece]], basis.piece_ends[:, piece].mean()
+        return f"{column}=?" if np.isnan(middle) else f"{column}>{middle:.4g}"
 
     return [f"{name(first)} & {name(second)}" for first, second in basis.pairs.T.tolist()]
 
@@ -38,12 +40,15 @@ def linear_form(basis: Basis, theta: Floats, features: int) -> LinearForm:
     for column, deviation in enumerate(basis.deviations.tolist()):
         spreads[column] = 0 if deviation == np.inf else deviation
         weights[:, column] = theta[:, column] / deviation
-        own = np.flatnonzero(basis.piece_columns == column)
+        own = np.flatnonzero((basis.piece_columns == column) & ~np.isnan(basis.piece_ends[0]))
         piece_weights = theta[:, basis.spans().pieces][:, own]
         if piece_weights.any():
             ends, reach = basis.piece_ends[:, own], 2 * deviation * np.array([-1, 1])
             x = np.unique(ends.clip(*(basis.means[column] + reach)))
-            curve = piece_weights @ (rises(x[:, None], ends) - basis.piece_means[own]).T
+            curve = (
+                piece_weights
+                @ (rises(x[:, None].repeat(len(own), axis=1), ends) - basis.piece_means[own]).T
+            )
             curve += weights[:, column, None] * (x - basis.means[column])
             centered = x - x.mean()
             weights[:, column], curves[column] = (
