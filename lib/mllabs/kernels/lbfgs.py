@@ -26,6 +26,7 @@ def minimize(
     is_flat: Callable[[float, Floats], bool],
     tolerance: float,
     max_iterations: int,
+    memory: int = MEMORY,
 ) -> tuple[Floats, int, bool]:
     """The minimum of a convex cost, the iterations taken, and whether they converged.
 
@@ -34,7 +35,7 @@ def minimize(
     asks `inverse_at` for a thorough estimate.
     """
     cost, gradient = objective(theta)
-    history: History = deque(maxlen=MEMORY)
+    history: History = deque(maxlen=memory)
     refresh, idle, thorough = 0, 0, False
     for iteration in progress(range(max_iterations), "iterations"):
         if iteration >= refresh:  # often at first, while the curvature still changes fast

@@ -9,7 +9,7 @@ import numpy as np
 from mllabs.kernels.lbfgs import Objective, minimize
 from mllabs.support.arrays import Floats, Matrix, is_sparse, side_by_side
 
-TOLERANCE, MOST_ITERATIONS = 3e-3, 40
+TOLERANCE, MOST_ITERATIONS, MEMORY = 3e-3, 40, 4
 DOUBT = 0.03  # a usual p (1 - p), once a model has learned something
 SAMPLE_ROWS, WIDEST = 2000, 600
 
@@ -42,5 +42,5 @@ class RoughCurvature:
             cost, gradient = objective(theta)
             return cost, gradient.astype(dtype, copy=False)
 
-        start, settings = theta.astype(dtype), (TOLERANCE, MOST_ITERATIONS)
+        start, settings = theta.astype(dtype), (TOLERANCE, MOST_ITERATIONS, MEMORY)
         return minimize(in_own_precision, start, lambda *_: inverse, lambda *_: True, *settings)[0]
