@@ -1,5 +1,7 @@
 """`auto` finds what each of its candidates is for, and chooses inside the training rows."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -176,3 +178,28 @@ def test_a_sharp_threshold_and_a_cell_that_is_missing_for_a_reason():
     rows[X[:, 4] > 0.5, 1], y[X[:, 4] > 0.5] = np.nan, True
     model = AutoClassifier().fit(rows[:800, :4], y[:800])
     assert model.score(rows[800:, :4], y[800:]) > 0.99 and np.isfinite(model.coef_).all()
+
+
+def test_a_bend_among_many_columns():
+    rows = np.random.default_rng(0).normal(size=(900, 150))
+    y = abs(rows[:, 140]) > 0.7
+    assert AutoClassifier().fit(rows[:600], y[:600]).score(rows[600:], y[600:]) > 0.9
+
+
+def test_an_explanation_is_true_of_its_row(mllabs):
+    frame = pd.DataFrame({"a": X[:400, 0], "b": X[:400, 1], "y": X[:400, 0] * X[:400, 1] > 0})
+    frame.to_csv("t.csv", index=False)
+    mllabs("train", "auto", "t.csv", "-o", "m").ok()
+    lines, checked = mllabs("predict", "m", "t.csv", "--explain").out.splitlines(), 0
+    for line, row in zip(lines, frame.to_dict("records"), strict=True):
+        for name, sign, cut in re.findall(r"([ab])([<>])(-?[\d.e-]+)", line):
+            assert (row[name] - float(cut)) * (1 if sign == ">" else -1) > -1e-3
+            checked += 1
+    assert checked > 400
+    shown = mllabs("show", "m", "--top", 1).out
+    assert shown.count("both or neither") == shown.count("only one") == 1
+
+
+def test_groups_with_gaps():
+    groups = [None, "a", "b", np.nan, *"cdefghijklmn"] * 10
+    assert AutoClassifier().fit(X[:160], X[:160, 0] > 0, groups=groups).score(X, X[:, 0] > 0) > 0.9

@@ -57,3 +57,9 @@ def test_centres_show_categories_and_words(mllabs):
 def test_columns_that_are_left_off_are_counted(mllabs):
     pd.DataFrame(blobs(20, width=15)[0]).add_prefix("x").to_csv("t.csv", index=False)
     assert "left off here: 3 more" in mllabs("cluster", "kmeans", "t.csv", "-k", 2).out
+
+
+def test_a_range_stops_where_the_points_run_out(mllabs):
+    write("t.csv", "x\n1\n2\n8\n9\n")
+    outcome = mllabs("cluster", "kmeans", "t.csv", "-k", "2-9", "--json", "--plot").ok()
+    assert [each["k"] for each in outcome.json["choices"]] == [2, 3, 4] and "stopped" in outcome.err

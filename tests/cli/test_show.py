@@ -96,6 +96,7 @@ def test_a_bend_is_shown(mllabs):
     mllabs("train", "auto", "t.csv", "-o", "m").ok()
     curve = mllabs("show", "m", "--json").json["per_class"]["in"][0]["curve"]
     assert 30 < max(curve, key=lambda point: point[1])[0] < 70 and "near" in mllabs("show", "m").out
+    assert "far from" in mllabs("show", "m").out
 
 
 @pytest.mark.parametrize(
@@ -112,3 +113,19 @@ def test_a_picture_and_odd_models(mllabs):
         mllabs("train", "nb", write("t.csv", text), "-o", "m", *options).ok()
         assert mllabs("show", "m", "--plot", "--json").ok().json["label"] == "y"
         assert Path("output/show/m.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_an_outlier_does_not_flatten_a_slope():
+    rng = np.random.default_rng(0)
+    age = rng.uniform(20, 80, (600, 1))
+    y, age[0] = age[:, 0] + rng.logistic(0, 4, 600) > 50, 99999
+    assert 0.1 < package.AutoClassifier().fit(age, y).coef_[0, 0] < 0.4  # it is 1 / 4
+
+
+def test_what_training_never_had_is_not_shown(mllabs):
+    header = "@attribute c {u,v,never}\n@attribute k {same}\n@attribute y {p,q,none}\n@data\n"
+    write("t.arff", header + "u,same,p\n" * 9 + "v,same,q\n" * 2)
+    for name in "nb", "multinomial", "bernoulli":
+        mllabs("train", name, "t.arff", "-o", "m").ok()
+        found = mllabs("show", "m", "--json").json["per_class"]
+        assert {k: [f["feature"] for f in found[k]] for k in found} == {"p": ["c=u"], "q": ["c=v"]}

@@ -21,7 +21,7 @@ from mllabs.features.schema import Parts
 from mllabs.kernels.parallel import one_blas_thread, over_blocks
 from mllabs.models.linear import linear_scores
 from mllabs.models.softmax import softmax
-from mllabs.support.arrays import Array, Floats, Ints, Matrix, Self, Weights
+from mllabs.support.arrays import Array, Floats, Ints, Matrix, Self, Weights, dense
 from mllabs.support.errors import UsageError, note
 from mllabs.tables.cells import Coded
 from mllabs.tables.examples import Examples
@@ -71,9 +71,9 @@ class AutoClassifier(Classifier):
             groups = copied_rows(Examples(rows, Coded([], codes)))
         elif np.shape(groups) != rows.shape[:1]:
             raise UsageError("groups must have one value for each row")
-        return super().fit(
-            rows, y, classes, sample_weight, groups=groups if groups is None else np.asarray(groups)
-        )
+        elif (groups := np.asarray(groups)).dtype == object:  # which may hold None beside text
+            groups = groups.astype(str)
+        return super().fit(rows, y, classes, sample_weight, groups=groups)
 
     train = fit  # type: ignore[assignment]
 
@@ -123,8 +123,25 @@ class AutoClassifier(Classifier):
 
     @property
     def feature_names_(self) -> list[str]:
-        names = super().feature_names_
-        return names + summary.pair_names(Basis(**self.learned.basis), names)
+        names, basis = super().feature_names_, Basis(**self.learned.basis)
+        return names + [
+            summary.pair_name(basis, names, pair) for pair in range(basis.pairs.shape[1])
+        ]
+
+    def evidence_names(self, X: Parts) -> Callable[[int, int], str]:
+        """A pair counts where neither half holds too, so it is named as it is in that row."""
+        names, basis = self.encoder_.feature_names(), Basis(**self.learned.basis)
+        matrix = basis.matrix(X)
+        sides = [
+            dense(matrix[:, p]) > m for p, m in zip(basis.pairs, basis.pair_means, strict=True)
+        ]
+
+        def name(row: int, feature: int) -> str:
+            if (pair := feature - len(names)) < 0:
+                return names[feature]
+            return summary.pair_name(basis, names, pair, (side[row, pair] for side in sides))
+
+        return name
 
     def evidence(self, X: Parts, winners: Ints, rivals: Ints) -> Matrix:
         basis = Basis(**self.learned.basis)

@@ -30,7 +30,11 @@ def fit_pieces(
     """Each piece's column, and their (2, pieces) ends. `standard` is the numbers, standardised."""
     varied = np.flatnonzero(standard.any(axis=0))
     if len(varied) > MOST_PIECED:
-        best = np.argsort(-worths(standard[:, varied], y, classes), kind="stable")
+        # A column may tell by how far it is from its mean, on either side.
+        cells = standard[:, varied]
+        best = np.argsort(
+            -worths(cells, y, classes) - worths(abs(cells), y, classes), kind="stable"
+        )
         varied = np.sort(varied[best[:MOST_PIECED]])
     # A rare class counts for more, so that some cuts fall where its rows are.
     masses = weights / np.sqrt(np.bincount(y, weights)[y])

@@ -1,5 +1,7 @@
 """The linear part of `auto` in terms of the file's own columns, categories and words."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from mllabs.auto.basis import Basis
@@ -19,17 +21,33 @@ def gathering(basis: Basis, features: int) -> Matrix:
     return csr((kept, (np.arange(len(targets)), targets)), shape=(len(targets), features + pairs))
 
 
-def pair_names(basis: Basis, names: list[str]) -> list[str]:
+def condition(basis: Basis, names: list[str], place: int, holds: bool) -> str:
+    """In words, that a piece or a category is above its mean, or else below it."""
     spans = basis.spans()
+    if place >= spans.categories.start:
+        name = names[place - len(basis.piece_means)]
+        return name if holds else f"not {name}"
+    piece = place - spans.pieces.start
+    column, (start, end) = names[basis.piece_columns[piece]], basis.piece_ends[:, piece]
+    if np.isnan(start):
+        return f"{column}=?" if holds else f"not {column}=?"
+    return f"{column}{'>' if holds else '<'}{start + basis.piece_means[piece] * (end - start):.4g}"
 
-    def name(place: int) -> str:
-        if place >= spans.categories.start:
-            return names[place - len(basis.piece_means)]
-        piece = place - spans.pieces.start
-        column, middle = names[basis.piece_columns[piece]], basis.piece_ends[:, piece].mean()
-        return f"{column}=?" if np.isnan(middle) else f"{column}>{middle:.4g}"
 
-    return [f"{name(first)} & {name(second)}" for first, second in basis.pairs.T.tolist()]
+def pair_name(
+    basis: Basis, names: list[str], pair: int, sides: Iterable[bool] = (True, True)
+) -> str:
+    places = basis.pairs[:, pair].tolist()
+    return " & ".join(condition(basis, names, *half) for half in zip(places, sides, strict=True))
+
+
+def _bulk(ends: Floats) -> Floats:
+    """The pieces' ends, with the outermost drawn in, since they may be outliers."""
+    x = np.unique(ends)
+    if len(x) < 4:
+        return x
+    reach = (x[-2] - x[1]) / 2
+    return np.unique(x.clip(x[1] - reach, x[-2] + reach))
 
 
 def linear_form(basis: Basis, theta: Floats, features: int) -> LinearForm:
@@ -43,8 +61,7 @@ def linear_form(basis: Basis, theta: Floats, features: int) -> LinearForm:
         own = np.flatnonzero((basis.piece_columns == column) & ~np.isnan(basis.piece_ends[0]))
         piece_weights = theta[:, basis.spans().pieces][:, own]
         if piece_weights.any():
-            ends, reach = basis.piece_ends[:, own], 2 * deviation * np.array([-1, 1])
-            x = np.unique(ends.clip(*(basis.means[column] + reach)))
+            x = _bulk(ends := basis.piece_ends[:, own])
             curve = (
                 piece_weights
                 @ (rises(x[:, None].repeat(len(own), axis=1), ends) - basis.piece_means[own]).T

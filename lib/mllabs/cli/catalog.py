@@ -48,6 +48,10 @@ def goal_of(options: Namespace) -> Goal:
     return Goal(options.metric, options.balanced)
 
 
+def spelled_goal(options: Namespace) -> str:
+    return ", with the classes weighed equally" if options.balanced else ""
+
+
 def settable_in(name: str) -> list[str]:
     return [
         setting

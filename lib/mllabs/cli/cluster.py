@@ -18,7 +18,7 @@ from mllabs.reports import data_plots
 from mllabs.reports.centers import centers_of, centers_table
 from mllabs.reports.console import paragraphs, table
 from mllabs.reports.files import json_text, labels_bytes, with_gaps
-from mllabs.support.errors import note, quoted
+from mllabs.support.errors import DataError, note, quoted
 from mllabs.support.progress import progress
 from mllabs.support.writing import write_files
 from mllabs.tables.cells import Coded
@@ -61,7 +61,15 @@ def run(options: Namespace) -> None:
     X, classes = _rows(options)
     scale = hasattr(X, "columns") if options.scale is None else options.scale
     kind = KMeans if options.method == "kmeans" else GaussianMixture
-    models = [kind(k, scale=scale, seed=options.seed).fit(X) for k in progress(options.k, "k")]
+    models: list[Clusterer] = []
+    for k in progress(options.k, "k"):
+        try:
+            models.append(kind(k, scale=scale, seed=options.seed).fit(X))
+        except DataError as error:
+            if not models:
+                raise
+            note(f"stopped at k = {k - 1}: {error}")
+            break
     measured = _measures(models, X, classes)
     criterion = "silhouette" if kind is KMeans else "bic"
     best = max(range(len(models)), key=lambda place: _merit(models[place], measured[place]))
@@ -83,7 +91,7 @@ def run(options: Namespace) -> None:
                 MEASURES[name]: [m[name] for m in measured] for name in MEASURES if name in result
             }
             pictures[Path(f"{stem}_k.png")] = data_plots.choice_plot(
-                options.k, curves, model.k, title
+                options.k[: len(models)], curves, model.k, title
             )
     files = list(pictures.items())
     if options.output:

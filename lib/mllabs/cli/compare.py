@@ -51,7 +51,9 @@ def run(options: Namespace) -> None:
         return
     method = f"Stratified {len(trial.splits)}-fold cross-validation" if trial.splits else "A test"
     task = f"on {len(trial.scored.labels.codes)} rows, predicting {quoted(trial.label)}"
-    heading = f"{method} {task}\nMajority baseline: {trial.baseline():.4f}"
+    heading = (
+        f"{method} {task}{catalog.spelled_goal(options)}\nMajority baseline: {trial.baseline():.4f}"
+    )
     heading += f"\nRanked by {METRICS[options.metric]}" * (options.metric != "accuracy")
     rows = [[*(card[key] for key in shown), f"{card['seconds']:.2f}"] for card in cards]
     ranks = table([*(HEADINGS[key] for key in shown), "seconds"], rows)

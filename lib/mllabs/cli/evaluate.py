@@ -50,7 +50,7 @@ def run(options: Namespace) -> None:
     write_files(files)
     if pictures:
         note(f"drew {' and '.join(map(str, pictures))}")
-    print(json_text(result, 2) if options.json else _report(result, options.balanced))
+    print(json_text(result, 2) if options.json else _report(result, options))
 
 
 def _row_columns(options: Namespace, trial: Trial) -> Columns:
@@ -66,9 +66,10 @@ def _row_columns(options: Namespace, trial: Trial) -> Columns:
     return [*columns, text_column("actual", *trial.scored.labels)]
 
 
-def _report(result: dict[str, Any], is_balanced: bool) -> str:
+def _report(result: dict[str, Any], options: Namespace) -> str:
     folds = result.get("folds")
     method = f"stratified {folds}-fold cross-validation" if folds else "the test file"
+    method += catalog.spelled_goal(options)
     lines = [f"{result['model']} predicting {quoted(result['label'])}, by {method}"]
     lines += [accuracy_line(result["confusion"]), f"Majority baseline: {result['baseline']:f}"]
     if folds:
@@ -80,7 +81,7 @@ def _report(result: dict[str, Any], is_balanced: bool) -> str:
     for settings in sorted(set(chosen), key=lambda text: (-chosen.count(text), text)):
         how_often = f" in {chosen.count(settings)} of the folds" * (len(chosen) > 1)
         lines.append(f"Settings: {settings}{how_often}")
-    missed = scores.missed_classes(result, result["model"], is_balanced)
+    missed = scores.missed_classes(result, result["model"], options.balanced)
     return paragraphs("\n".join(lines), scores.mistakes(result), scores.class_table(result), missed)
 
 

@@ -18,9 +18,9 @@ from mllabs.support.writing import write_files
 LEGEND = """\
 A weight is the log odds that a feature adds for its class, against the others. A number's is for
 each of the file's units, and its strength is for a usual change in it."""
-APPROXIMATIONS = {
-    "knn": "Neighbours have no weights. These show how each class's mean differs.",
-    "auto": "These sum up its linear part.",
+LEGENDS = {
+    "knn": "Neighbours have no weights. These show how each class's mean differs from the others'.",
+    "auto": f"{LEGEND}\nThese sum up its linear part.",
 }
 
 
@@ -45,8 +45,8 @@ def run(options: Namespace) -> None:
         record = {"model": name, "label": label, "settings": settings, "classes": list(found)}
         print(json_text(record | {"per_class": found}, 2))
         return
-    heading = [printable(title), f"Settings: {catalog.spelled_settings(settings)}", LEGEND]
-    heading += filter(None, [APPROXIMATIONS.get(name)])
+    heading = [printable(title), f"Settings: {catalog.spelled_settings(settings)}"]
+    heading.append(LEGENDS.get(name, LEGEND))
     print(paragraphs("\n".join(heading), *(_table(*pair) for pair in found.items())))
 
 

@@ -35,5 +35,6 @@ def run(options: Namespace) -> None:
     record = {"model": options.model, "label": label, "rows": size, "settings": chosen}
     what = f"{options.model} with {catalog.spelled_settings(chosen)}" if chosen else options.model
     task = f"on {size} rows of {len(model.classes_)} classes, predicting {quoted(label)}"
+    task += catalog.spelled_goal(options)
     said = printable(f"Trained {what} {task}, and saved it to {options.output}")
     print(json_text(record | {"classes": examples.labels.values}, 2) if options.json else said)

@@ -23,7 +23,7 @@ class LinearForm(NamedTuple):
 
     weights: Floats  # (K, features)
     intercepts: Floats
-    spreads: Floats  # how far each feature usually varies
+    spreads: Floats  # how far each feature usually varies: 0 if training never had it
     curves: Mapping[int, tuple[Floats, Floats]] = {}  # of a number that bends: values, and scores
 
 
@@ -121,6 +121,11 @@ class Classifier(Estimator):
     def evidence(self, X: Any, winners: Ints, rivals: Ints) -> Matrix:
         """Sparse (n, features): what each encoded feature adds to the log odds of the winner."""
         raise NotImplementedError(f"{type(self).__name__} does not weigh single features")
+
+    def evidence_names(self, X: Any) -> Callable[[int, int], str]:
+        """From a row of the encoded X and a column of its `evidence`, what to call that feature."""
+        names = self.feature_names_
+        return lambda row, feature: names[feature]
 
     def _ties_go_by_position(self) -> bool:
         return bool((np.diff(self.tie_order_) > 0).all())

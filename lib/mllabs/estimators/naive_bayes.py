@@ -65,7 +65,7 @@ class MultinomialNaiveBayes(BayesClassifier):
 
     def linear_form(self) -> LinearForm:
         weights = multinomial.log_probabilities(self.word_probabilities())
-        return LinearForm(weights, self.log_prior(), np.ones(weights.shape[1]))
+        return LinearForm(weights, self.log_prior(), 1.0 * self.learned.word_counts.any(axis=0))
 
 
 @dataclass(eq=False)
@@ -89,7 +89,7 @@ class BernoulliNaiveBayes(BayesClassifier):
     def linear_form(self) -> LinearForm:
         present, absent = map(multinomial.log_probabilities, self.coins())
         intercepts = self.log_prior() + absent.sum(axis=1)
-        return LinearForm(present - absent, intercepts, np.ones(present.shape[1]))
+        return LinearForm(present - absent, intercepts, 1.0 * self.learned.word_counts.any(axis=0))
 
 
 class MixedCounts(NamedTuple):
@@ -180,12 +180,14 @@ class NaiveBayes(BayesClassifier):
 
     def linear_form(self) -> LinearForm:
         """For a number, as if every class had the pooled variance."""
-        _, _, counts, means, variances, _ = self.learned
+        _, category_counts, counts, means, variances, word_counts = self.learned
         _, pooled, overall = gaussian.across_classes(Moments(counts, means, variances))
         slopes = means / np.where(pooled > 0, pooled, np.inf)
         words = multinomial.log_probabilities(self.word_probabilities())
         weights = np.hstack([slopes, *self.category_log_probabilities(), words])
-        spreads = np.append(np.sqrt(overall), np.ones(weights.shape[1] - len(overall)))
+        spreads = np.hstack(
+            [np.sqrt(overall), category_counts.any(axis=0), word_counts.any(axis=0)]
+        )
         return LinearForm(weights, self.log_prior() - (slopes * means).sum(axis=1) / 2, spreads)
 
     def evidence(self, X: Parts, winners: Ints, rivals: Ints) -> Matrix:

@@ -16,18 +16,18 @@ def strongest_evidence(model: Classifier, X: Features, scores: Floats) -> list[s
     winners, others = model.best(scores), scores.copy()
     others[np.arange(len(scores)), winners] = -np.inf
     rivals = model.tie_order_[others[:, model.tie_order_].argmax(axis=1)]
-    evidence = model.evidence(model.encoded(X)[0], winners, rivals)
-    names, numbers = model.feature_names_, model.encoder_.parts(X).numbers
+    encoded, numbers = model.encoded(X)[0], model.encoder_.parts(X).numbers
+    evidence, name_of = model.evidence(encoded, winners, rivals), model.evidence_names(encoded)
     explanations = []
     for row, rival in enumerate(rivals.tolist()):
         stored = slice(evidence.indptr[row], evidence.indptr[row + 1])
         weights, features = evidence.data[stored], evidence.indices[stored]
         reasons = []
         for place in np.argsort(-weights, kind="stable")[:STRONGEST].tolist():
-            if weights[place] > 0:
+            if weights[place] > 1e-9:
                 j = features[place]
                 value = f"={numbers[row, j]:g}".replace("nan", "?") if j < numbers.shape[1] else ""
-                reasons.append(f"{names[j]}{value} ({weights[place]:+.3g})")
+                reasons.append(f"{name_of(row, j)}{value} ({weights[place]:+.3g})")
         against = f"against {model.classes_[rival]}: " if rival != winners[row] else ""
         explanations.append(against + (", ".join(reasons) or NO_EVIDENCE))
     return explanations

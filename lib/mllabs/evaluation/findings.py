@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from mllabs.estimators.classifier import Classifier, LinearForm
-from mllabs.support.arrays import Floats
+from mllabs.support.arrays import Array, Floats
 
 CERTAIN = 1e6  # stands for infinite odds, which a smoothing of 0 can give
 
@@ -14,11 +14,13 @@ def findings(model: Classifier, top: int) -> dict[str, list[dict[str, Any]]]:
     """For each class, its strongest features against the mean of the other classes. A `weight` is
     in log odds for each of the file's units, and a `strength` for a usual change in the feature."""
     form, (names, kinds) = model.linear_form(), _names_and_kinds(model)
-    is_number, found = np.array(kinds) == "number", {}
-    for k in model.tie_order_.tolist():
-        weights = _lead(form.weights, k)
+    has_two_ways, found = np.isin(kinds, ["number", "pair"]), {}
+    has_rows = getattr(model, "class_counts_", np.ones(len(model.classes_))) > 0
+    for k in (k for k in model.tie_order_.tolist() if has_rows[k]):
+        weights = _lead(form.weights, k, has_rows)
         # A low number can speak for a class. An absent word or category hardly does.
-        strengths = np.where(is_number, abs(weights) * form.spreads, weights)
+        strengths = np.where(has_two_ways, abs(weights), weights) * form.spreads
+        strengths[np.array(kinds) == "constant"] = 0
         for column, (_, scores) in form.curves.items():
             strengths[column] = _lead(scores, k).std()
         strongest = np.argsort(-strengths, kind="stable")[:top].tolist()
@@ -31,9 +33,10 @@ def findings(model: Classifier, top: int) -> dict[str, list[dict[str, Any]]]:
     return found
 
 
-def _lead(values: Floats, k: int) -> Floats:
+def _lead(values: Floats, k: int, among: Array | slice = slice(None)) -> Floats:
     values = np.where(abs(values) > 1e40, np.sign(values) * CERTAIN, values)
-    return np.asarray(values[k] - (values.sum(axis=0) - values[k]) / max(len(values) - 1, 1))
+    others = (values[among].sum(axis=0) - values[k]) / max(len(values[among]) - 1, 1)
+    return np.asarray(values[k] - others)
 
 
 def _names_and_kinds(model: Classifier) -> tuple[list[str], list[str]]:
@@ -41,8 +44,9 @@ def _names_and_kinds(model: Classifier) -> tuple[list[str], list[str]]:
     kinds = ["number"] * len(encoder.fields("numeric"))
     for j, threshold in enumerate(getattr(encoder, "thresholds", [])):
         names[j], kinds[j] = f"{names[j]}>{threshold:g}", "threshold"
-    for field_kind, kind in ("categorical", "category"), ("text", "word"):
-        kinds += [kind] * sum(len(field.values) for field in encoder.fields(field_kind))
+    for field in encoder.fields("categorical"):
+        kinds += ["category" if len(field.values) > 1 else "constant"] * len(field.values)
+    kinds += ["word"] * sum(len(field.values) for field in encoder.fields("text"))
     return names, kinds + ["pair"] * (len(names) - len(kinds))
 
 
@@ -56,11 +60,13 @@ def _details(model: Classifier, form: LinearForm, k: int, j: int) -> dict[str, A
 
 
 def tendency(feature: dict[str, Any]) -> str:
-    """Which values of a number speak for the class, in a word or two."""
+    """Which values of a number or a pair speak for the class, in a few words."""
     if curve := feature.get("curve"):
-        peak, highest = max(curve, key=lambda point: point[1])
-        if highest - max(curve[0][1], curve[-1][1]) > feature["strength"] / 2:
-            return f"near {peak:.4g}"
-    if feature["kind"] != "number":
-        return ""
-    return "high" if feature["weight"] > 0 else "low"
+        x, scores = np.transpose(curve)
+        ends, clearly = scores[[0, -1]], feature["strength"] / 2
+        if scores.max() - ends.max() > clearly:
+            return f"near {x[scores.argmax()]:.4g}"
+        if ends.min() - scores.min() > clearly:
+            return f"far from {x[scores.argmin()]:.4g}"
+    ways = {"number": ("low", "high"), "pair": ("only one", "both or neither")}
+    return ways.get(feature["kind"], ("", ""))[bool(feature["weight"] > 0)]

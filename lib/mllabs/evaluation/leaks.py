@@ -75,9 +75,8 @@ def _equal_rows(X: Features) -> Ints | None:
     hashes = np.zeros(X.shape[0], np.uint64)
 
     def are_nearly_distinct() -> bool:
-        return int(np.count_nonzero(np.diff(np.sort(hashes)) == 0)) < max(
-            FEW_COPIES * len(hashes), 2
-        )
+        repeats = int(np.count_nonzero(np.diff(np.sort(hashes)) == 0))
+        return repeats < max(FEW_COPIES * len(hashes), 2)
 
     for count, (_, cells) in enumerate(_columns(X), 1):
         hashes ^= np.where(cells == cells, cells + 0.0, np.inf).astype(float).view(np.uint64)
@@ -116,10 +115,7 @@ def _note_giveaways(examples: Examples) -> None:
     if not isinstance(X, Table) or len(codes) < FEWEST_ROWS:
         return
     rows = _even_sample(codes)
-    y, columns = (
-        codes[rows],
-        [column for column in X.columns if column.kind in ("numeric", "categorical")],
-    )
+    y, columns = codes[rows], [c for c in X.columns if c.kind in ("numeric", "categorical")]
     shares = np.bincount(y) / len(y)
     by_chance = len(y) * (1 - shares @ shares)
     if by_chance < FEWEST_ROWS / 2 or not columns:

@@ -51,6 +51,9 @@ def roc_plot(actual: Ints, probabilities: Floats, classes: dict[int, str], title
                 axes.plot(*roc_curve(positive, scores), style, label=entry)
         axes.plot([0, 1], [0, 1], ":", color="grey", label="chance")
         axes.legend(loc="upper left", bbox_to_anchor=(1, 1), fontsize=8)
+        title += f", first {MOST_IN_LEGEND} of {len(classes)} classes" * (
+            len(classes) > MOST_IN_LEGEND
+        )
         label(axes, title, "false positive rate", "true positive rate")
         return png(drawing)
 
@@ -70,7 +73,7 @@ def findings_plot(found: dict[str, list[dict[str, Any]]], title: str) -> bytes:
             axes.barh(range(len(names)), [f["strength"] for f in features], color=f"C{place}")
             axes.set_yticks(range(len(names)), names, size=9)
             axes.set_ylim(max(bars, 1) - 0.4, -0.6)
-            label(axes, f"for {short(name)}", "strength, in log odds", "feature")
+            label(axes, f"for {short(name)}", "strength", "feature")
         return png(drawing)
 
 
