@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mllabs.auto.pieces import fit_pieces, rises
-from mllabs.features.encoders import one_hot_categories
+from mllabs.features.encoders import one_hot_categories, rarity
 from mllabs.features.schema import Parts
 from mllabs.kernels.distances import squared_norms
 from mllabs.kernels.sums import moments_by_group, sums_by_group
@@ -114,8 +114,8 @@ def _weigh_words(counts: Matrix | None, y: Ints, classes: int, kinds: Ints) -> t
     room = min(MOST_WORD_WEIGHTS // classes, np.count_nonzero(texts))
     words = np.sort(np.lexsort((kinds, -texts))[:room])
     shares = word_probabilities(sums_by_group(present[:, words], y, classes), 1)
-    rarity = np.log((1 + len(y)) / (1 + texts[words])) + 1
-    return words, rarity * np.sqrt(LEAST_RATIO + np.ptp(np.log(shares), axis=0))
+    ratios = np.ptp(np.log(shares), axis=0)
+    return words, rarity(texts[words], len(y)) * np.sqrt(LEAST_RATIO + ratios)
 
 
 def with_best_pairs(basis: Basis, X: Matrix, errors: Floats) -> Basis:

@@ -17,13 +17,11 @@ from mllabs.parsers.points import read_points
 from mllabs.reports import data_plots
 from mllabs.reports.centers import centers_of, centers_table
 from mllabs.reports.console import paragraphs, table
-from mllabs.reports.files import json_text, labels_bytes, with_gaps
+from mllabs.reports.files import json_text, labels_bytes, with_gaps, write_results
 from mllabs.support.errors import DataError, note, quoted
 from mllabs.support.progress import progress
-from mllabs.support.writing import write_files
 from mllabs.tables.cells import Coded
 from mllabs.tables.examples import Features, gaps_of
-from mllabs.tables.roles import note_doubtful_kinds
 
 MOST_CHOICES = 100
 MEASURES = {
@@ -93,12 +91,10 @@ def run(options: Namespace) -> None:
             pictures[Path(f"{stem}_k.png")] = data_plots.choice_plot(
                 options.k[: len(models)], curves, model.k, title
             )
-    files = list(pictures.items())
+    files = []
     if options.output:
         files.append((options.output, labels_bytes(with_gaps(labels.tolist(), gaps_of(X), ""))))
-    write_files(files)
-    if pictures:
-        note(f"drew {' and '.join(map(str, pictures))}")
+    write_results(pictures, files)
     if options.json:
         print(json_text(result))
         return
@@ -159,12 +155,11 @@ def _rows(options: Namespace) -> tuple[Features, Coded | None]:
         return read_points(options.file), None
     if loading.is_matlab(options.file):
         return loading.open_matlab(options).matrix(TRAINING[0]), None
-    file, label, left_out, _ = loading.column_roles(options, labelled=False)
+    roles = loading.column_roles(options, labelled=False)
+    label = roles.label
     if label and not options.label:
         note(f"the column {quoted(label.name)} is taken as the label, and is not clustered on")
-    features = file.without([*left_out, *filter(None, [label])])
-    note_doubtful_kinds(features.columns)
-    return features, label.categories if label else None
+    return roles.features(), label.categories if label else None
 
 
 def _agreement(result: dict[str, Any], classes: Coded | None) -> str:

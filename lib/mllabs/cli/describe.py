@@ -18,7 +18,6 @@ from mllabs.support.errors import FileError, Report, note
 from mllabs.tables.cells import Coded
 from mllabs.tables.examples import Examples
 from mllabs.tables.labels import read_classes
-from mllabs.tables.roles import note_doubtful_kinds
 
 TOP_VALUES = 4
 SHOWN_PROBLEMS = 50
@@ -56,14 +55,13 @@ def _report(rows: int, columns: list[dict[str, Any]], classes: dict[str, int]) -
 
 
 def _table(options: Namespace, report: Report) -> tuple[int, list[dict[str, Any]], Coded | None]:
-    file, label, left_out, _ = loading.column_roles(options, report=report)
+    file, label, left_out, _ = roles = loading.column_roles(options, report=report)
     labels = None
     try:
         labels = read_classes(label) if label else None
     except FileError as error:  # describing the file is how one finds the right label
         note(error.cause)
-    features, columns = file.without([*left_out, *filter(None, [label])]), []
-    note_doubtful_kinds(features.columns)
+    features, columns = roles.features(), []
     if labels:
         checked_for_leaks(Examples(features, labels).take(np.flatnonzero(labels.codes >= 0)), False)
     for column in file.columns:

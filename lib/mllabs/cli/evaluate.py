@@ -13,15 +13,14 @@ from mllabs.evaluation.scorecard import METRICS, Predictions
 from mllabs.evaluation.validation import is_search
 from mllabs.reports import classifier_plots, scores
 from mllabs.reports.console import accuracy_line, paragraphs
-from mllabs.reports.files import json_text
+from mllabs.reports.files import json_text, write_results
 from mllabs.reports.prediction_files import (
     Columns,
     predictions_file,
     probability_columns,
     text_column,
 )
-from mllabs.support.errors import UsageError, note, quoted
-from mllabs.support.writing import write_files
+from mllabs.support.errors import quoted
 from mllabs.tables.table import Table
 
 
@@ -34,22 +33,19 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(options: Namespace) -> None:
-    if options.id and not options.output:
-        raise UsageError("--id names a column for the table of -o")
+    loading.check_predictions_file(options)
     grid = catalog.settings_grid(options)
     trial = scoring.trial_of(options, is_search(grid))
     columns = _row_columns(options, trial) if options.output else []
     card, predicted = scoring.scored(options.model, grid, trial, options)
     result = {"model": options.model, "label": trial.label, "baseline": trial.baseline()} | card
     pictures = _pictures(options, result, trial, predicted) if options.plot else {}
-    files = list(pictures.items())
+    files = []
     if options.output:
         columns.append(text_column("predicted", result["classes"], predicted.labels))
         columns += probability_columns(result["classes"], predicted.probabilities)
         files.append((options.output, predictions_file(options.output, columns)))
-    write_files(files)
-    if pictures:
-        note(f"drew {' and '.join(map(str, pictures))}")
+    write_results(pictures, files)
     print(json_text(result, 2) if options.json else _report(result, options))
 
 

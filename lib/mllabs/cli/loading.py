@@ -16,7 +16,7 @@ from mllabs.tables import examples
 from mllabs.tables.column import TYPES, Column
 from mllabs.tables.examples import Examples, Source
 from mllabs.tables.identifiers import reason_to_leave_out
-from mllabs.tables.roles import chosen_columns, find_column, question_label
+from mllabs.tables.roles import chosen_columns, find_column, note_doubtful_kinds, question_label
 from mllabs.tables.table import Table, numbered_name
 
 
@@ -25,6 +25,12 @@ class Roles(NamedTuple):
     label: Column | None
     left_out: list[Column]
     group: Column | None  # which is among those left out
+
+    def features(self) -> Table:
+        """With a note on each column whose type is in doubt."""
+        features = self.table.without([*self.left_out, *filter(None, [self.label])])
+        note_doubtful_kinds(features.columns)
+        return features
 
 
 def add_file(parser: Parser, metavar: str = "FILE") -> None:
@@ -68,6 +74,11 @@ def add_groups(parser: Parser) -> None:
 def add_predictions_file(parser: Parser, what: str) -> None:
     parser.add_option("-o --output", "FILE.csv", what, Path)
     parser.add_option("--id", "COLUMN", "copy this column into that table")
+
+
+def check_predictions_file(options: Namespace) -> None:
+    if options.id and not options.output:
+        raise UsageError("--id names a column for the table of -o")
 
 
 def id_column(options: Namespace, table: Table | None, rows: Ints | slice) -> Columns:

@@ -19,7 +19,7 @@ from mllabs.parsers.reading import expecting
 from mllabs.reports.files import with_gaps
 from mllabs.reports.prediction_files import predictions_file, probability_columns, text_column
 from mllabs.support.arrays import Floats
-from mllabs.support.errors import UsageError, printable
+from mllabs.support.errors import printable
 from mllabs.support.writing import write_files
 from mllabs.tables.examples import Features, Source, gaps_of, match_columns, messages_of
 from mllabs.tables.matching import match_key
@@ -35,8 +35,7 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(options: Namespace) -> None:
-    if options.id and not options.output:
-        raise UsageError("--id names a column for the table of -o")
+    loading.check_predictions_file(options)
     saved = read_model(options.model)
     model, (X, table) = saved.model, _features(options, saved)
     scores, classes = model.scores(X), [str(name) for name in model.classes_.tolist()]

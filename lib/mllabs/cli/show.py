@@ -11,9 +11,8 @@ from mllabs.estimators.model_file import read_model
 from mllabs.evaluation.findings import findings, tendency
 from mllabs.reports.classifier_plots import findings_plot
 from mllabs.reports.console import paragraphs, table
-from mllabs.reports.files import json_text
-from mllabs.support.errors import note, printable, quoted
-from mllabs.support.writing import write_files
+from mllabs.reports.files import json_text, write_results
+from mllabs.support.errors import printable, quoted
 
 LEGEND = """\
 A weight is the log odds that a feature adds for its class, against the others. A number's is for
@@ -39,8 +38,7 @@ def run(options: Namespace) -> None:
     title = name + f" predicting {quoted(label)}" * bool(label)
     if options.plot:
         picture = Path("output", "show", f"{options.model.stem}.png")
-        write_files([(picture, findings_plot(found, title))])
-        note(f"drew {picture}")
+        write_results({picture: findings_plot(found, title)})
     if options.json:
         record = {"model": name, "label": label, "settings": settings, "classes": list(found)}
         print(json_text(record | {"per_class": found}, 2))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from mllabs.kernels.sampling import fingerprints
 from mllabs.support.arrays import Array, Ints, is_sparse
 from mllabs.support.errors import note, quoted
 from mllabs.tables.column import Column
@@ -59,7 +60,7 @@ def _columns(X: Features) -> Iterator[tuple[str, Array]]:
     if isinstance(X, Table):
         yield from ((column.kind, X.select(_cells(column))) for column in X.columns)
     elif is_sparse(X):
-        yield "text", X @ np.random.default_rng(0).random(X.shape[1])
+        yield "text", fingerprints(X)
     else:
         yield from (("numeric", cells) for cells in X.T)
 

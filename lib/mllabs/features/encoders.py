@@ -161,7 +161,7 @@ class VectorEncoder(Encoder):
         if words is not None and self.scale and self.unit_words:
             weights = np.ones(n) if weights is None else weights
             texts_with_word = weights @ (words != 0)
-            self.rarity = np.log((1 + weights.sum()) / (1 + texts_with_word)) + 1
+            self.rarity = rarity(texts_with_word, weights.sum())
 
     def _encode(self, parts: Parts) -> Matrix:
         numbers, words = parts.numbers, parts.words
@@ -190,6 +190,11 @@ class CountEncoder(Encoder):
             raise DataError(f"Negative values in data: multinomial needs counts, unlike {name}")
         check_counts(parts.words)
         return _joined(numbers, parts, parts.words)
+
+
+def rarity(texts_with_word: Array, texts: float) -> Floats:
+    """The inverse document frequency, smoothed as scikit-learn's is."""
+    return np.asarray(np.log((1 + texts) / (1 + texts_with_word)) + 1)
 
 
 def check_counts(words: Matrix | None) -> None:

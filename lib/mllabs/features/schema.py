@@ -11,7 +11,7 @@ import numpy as np
 
 from mllabs.features.tokens import TOKENIZERS, Bag, used_columns
 from mllabs.kernels.parallel import over_blocks
-from mllabs.kernels.sampling import content_order
+from mllabs.kernels.sampling import content_order, fingerprints
 from mllabs.support import arrays, limits
 from mllabs.support.arrays import Array, Ints, Matrix, csr, is_sparse, row_range, side_by_side
 from mllabs.support.errors import DataError, FileError, note, quoted
@@ -45,9 +45,7 @@ class Parts(NamedTuple):
 
     def in_order(self, *keys: Array) -> Ints:
         """An order of the rows, by their content and any keys, whichever they came in."""
-        words = np.zeros(len(self.codes))
-        if self.words is not None:
-            words = self.words @ np.random.default_rng(0).random(self.words.shape[1])
+        words = np.zeros(len(self.codes)) if self.words is None else fingerprints(self.words)
         return content_order(np.column_stack([self.numbers, self.codes, words, *keys]))
 
 

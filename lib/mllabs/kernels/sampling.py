@@ -23,6 +23,11 @@ def held_out_mask(labels: Ints, share: float, seed: int) -> Array:
     return held
 
 
+def fingerprints(X: Matrix) -> Floats:
+    """A number for each sparse row, which equal rows share and others all but never."""
+    return np.asarray(X @ np.random.default_rng(0).random(X.shape[1]))
+
+
 def content_order(X: Array) -> Ints:
     """An order for which X[order] is the same however the rows of X are shuffled."""
     cells = np.ascontiguousarray(np.where(X == X, X + 0.0, np.inf), ">f8")  # one zero, one NaN

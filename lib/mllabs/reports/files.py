@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
-from mllabs.support.errors import printable
+from mllabs.support.errors import note, printable
 from mllabs.support.writing import write_files
 
 Row = TypeVar("Row")
@@ -25,6 +25,13 @@ def with_gaps(rows: Iterable[Row], gaps: Sequence[int], empty: Row) -> list[Row]
         spaced += [*islice(rest, above - done), empty]
         done = above
     return [*spaced, *rest]
+
+
+def write_results(pictures: dict[Path, bytes], others: Iterable[tuple[Path, bytes]] = ()) -> None:
+    """All or none of them. The user did not name the pictures, so a note says where they are."""
+    write_files([*pictures.items(), *others])
+    if pictures:
+        note(f"drew {' and '.join(map(str, pictures))}")
 
 
 def savePredictions(predictions: Any, path: Any) -> None:
