@@ -55,11 +55,12 @@ def linear_form(basis: Basis, theta: Floats, features: int) -> LinearForm:
     model up."""
     weights = np.array(theta[:, :-1] @ gathering(basis, features))
     spreads, curves = np.ones(weights.shape[1]), {}
+    of_pieces, has_ends = theta[:, basis.spans().pieces], ~np.isnan(basis.piece_ends[0])
     for column, deviation in enumerate(basis.deviations.tolist()):
         spreads[column] = 0 if deviation == np.inf else deviation
         weights[:, column] = theta[:, column] / deviation
-        own = np.flatnonzero((basis.piece_columns == column) & ~np.isnan(basis.piece_ends[0]))
-        piece_weights = theta[:, basis.spans().pieces][:, own]
+        own = np.flatnonzero((basis.piece_columns == column) & has_ends)
+        piece_weights = of_pieces[:, own]
         if piece_weights.any():
             x = _bulk(ends := basis.piece_ends[:, own])
             curve = (

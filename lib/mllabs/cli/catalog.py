@@ -23,9 +23,8 @@ SWITCHES = {"true": True, "yes": True, "1": True, "false": False, "no": False, "
 def add_model(parser: Parser) -> None:
     names = ", ".join(MODELS)
     parser.add_argument("model", type=str.lower, choices=MODELS, metavar="MODEL", help=names)
-    settings = "; ".join(
-        f"{name}: {', '.join(settable_in(name))}" for name in MODELS if settable_in(name)
-    )
+    settable = {name: settable_in(name) for name in MODELS}
+    settings = "; ".join(f"{name}: {', '.join(own)}" for name, own in settable.items() if own)
     searched = f"a setting; several values are searched inside the training rows ({settings})"
     parser.add_option("--set", "NAME=VALUE[,VALUE...]", searched, default=[])
     parser.add_seed()

@@ -1,10 +1,10 @@
 """mllabs predict"""
 
 from argparse import Namespace
+from typing import Any
 
 import numpy as np
 
-from mllabs.auto.classifier import AutoClassifier
 from mllabs.cli import loading
 from mllabs.cli.parser import Parser, existing_file
 from mllabs.estimators.model_file import SavedModel, read_model
@@ -64,8 +64,9 @@ def run(options: Namespace) -> None:
 def _reasons(saved: SavedModel, X: Features, scores: Floats) -> list[str]:
     if isinstance(saved.model, NearestNeighbors):
         return nearest_rows(saved.model, X, scores, saved.rows)
-    model, reasons = saved.model, strongest_evidence(saved.model, X, scores)
-    if not (isinstance(model, AutoClassifier) and model.learned.near_share):
+    model: Any = saved.model
+    reasons = strongest_evidence(model, X, scores)
+    if not getattr(model, "near_share_", 0):  # which auto has
         return reasons
     votes = model.votes(X)[np.arange(len(reasons)), model.best(scores)].tolist()
     return [

@@ -2,16 +2,15 @@
 
 from argparse import Namespace
 from pathlib import Path
-from typing import Any
 
 from mllabs.cli import catalog
 from mllabs.cli.parser import Parser, existing_file, whole_number
 from mllabs.estimators import ESTIMATORS
 from mllabs.estimators.model_file import read_model
-from mllabs.evaluation.findings import findings, tendency
-from mllabs.reports.classifier_plots import findings_plot
-from mllabs.reports.console import paragraphs, table
+from mllabs.evaluation.findings import findings
+from mllabs.reports.console import paragraphs
 from mllabs.reports.files import json_text, write_results
+from mllabs.reports.findings import findings_plot, findings_table
 from mllabs.support.errors import printable, quoted
 
 LEGEND = """\
@@ -45,17 +44,4 @@ def run(options: Namespace) -> None:
         return
     heading = [printable(title), f"Settings: {catalog.spelled_settings(settings)}"]
     heading.append(LEGENDS.get(name, LEGEND))
-    print(paragraphs("\n".join(heading), *(_table(*pair) for pair in found.items())))
-
-
-def _table(name: str, features: list[dict[str, Any]]) -> str:
-    rows = [
-        [f["feature"], _remark(f), f"{f['weight']:+.4g}", f"{f['strength']:.3g}"] for f in features
-    ]
-    return table([f"for {name}", "", "weight", "strength"], rows, 2)
-
-
-def _remark(feature: dict[str, Any]) -> str:
-    if "mean" in feature:
-        return f"{feature['mean']:.4g} ± {feature['std']:.2g}"
-    return tendency(feature)
+    print(paragraphs("\n".join(heading), *(findings_table(*pair) for pair in found.items())))

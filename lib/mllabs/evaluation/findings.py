@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from mllabs.estimators.classifier import Classifier, LinearForm
+from mllabs.estimators.classifier import Classifier
 from mllabs.support.arrays import Array, Floats
 
 CERTAIN = 1e6  # stands for infinite odds, which a smoothing of 0 can give
@@ -16,27 +16,32 @@ def findings(model: Classifier, top: int) -> dict[str, list[dict[str, Any]]]:
     form, (names, kinds) = model.linear_form(), _names_and_kinds(model)
     has_two_ways, found = np.isin(kinds, ["number", "pair"]), {}
     has_rows = getattr(model, "class_counts_", np.ones(len(model.classes_))) > 0
+    leads, curves = (
+        _leads(form.weights, has_rows),
+        {j: (x, _leads(y)) for j, (x, y) in form.curves.items()},
+    )
+    # A low number can speak for a class. An absent word or category hardly does.
+    all_strengths = np.where(has_two_ways, abs(leads), leads) * form.spreads
+    all_strengths[:, np.array(kinds) == "constant"] = 0
+    for column, (_, scores) in curves.items():
+        all_strengths[:, column] = scores.std(axis=1)
     for k in (k for k in model.tie_order_.tolist() if has_rows[k]):
-        weights = _lead(form.weights, k, has_rows)
-        # A low number can speak for a class. An absent word or category hardly does.
-        strengths = np.where(has_two_ways, abs(weights), weights) * form.spreads
-        strengths[np.array(kinds) == "constant"] = 0
-        for column, (_, scores) in form.curves.items():
-            strengths[column] = _lead(scores, k).std()
+        weights, strengths = leads[k], all_strengths[k]
         strongest = np.argsort(-strengths, kind="stable")[:top].tolist()
         found[str(model.classes_[k])] = [
             {"feature": names[j], "kind": kinds[j], "weight": weights[j], "strength": strengths[j]}
-            | _details(model, form, k, j)
+            | _details(model, curves, k, j)
             for j in strongest
             if strengths[j] > 1e-9
         ]
     return found
 
 
-def _lead(values: Floats, k: int, among: Array | slice = slice(None)) -> Floats:
+def _leads(values: Floats, among: Array | slice = slice(None)) -> Floats:
+    """Each class's row, less the mean of the others' that it is `among`."""
     values = np.where(abs(values) > 1e40, np.sign(values) * CERTAIN, values)
-    others = (values[among].sum(axis=0) - values[k]) / max(len(values[among]) - 1, 1)
-    return np.asarray(values[k] - others)
+    others = (values[among].sum(axis=0) - values) / max(len(values[among]) - 1, 1)
+    return np.asarray(values - others)
 
 
 def _names_and_kinds(model: Classifier) -> tuple[list[str], list[str]]:
@@ -50,23 +55,12 @@ def _names_and_kinds(model: Classifier) -> tuple[list[str], list[str]]:
     return names, kinds + ["pair"] * (len(names) - len(kinds))
 
 
-def _details(model: Classifier, form: LinearForm, k: int, j: int) -> dict[str, Any]:
-    if j in form.curves:
-        values, scores = form.curves[j]
-        return {"curve": np.column_stack([values, _lead(scores, k)]).tolist()}
+def _details(
+    model: Classifier, curves: dict[int, tuple[Floats, Floats]], k: int, j: int
+) -> dict[str, Any]:
+    if j in curves:
+        values, scores = curves[j]
+        return {"curve": np.column_stack([values, scores[k]]).tolist()}
     if j < (means := getattr(model, "means_", np.zeros((0, 0)))).shape[1]:
         return {"mean": float(means[k, j]), "std": float(model.learned.variances[k, j] ** 0.5)}
     return {}
-
-
-def tendency(feature: dict[str, Any]) -> str:
-    """Which values of a number or a pair speak for the class, in a few words."""
-    if curve := feature.get("curve"):
-        x, scores = np.transpose(curve)
-        ends, clearly = scores[[0, -1]], feature["strength"] / 2
-        if scores.max() - ends.max() > clearly:
-            return f"near {x[scores.argmax()]:.4g}"
-        if ends.min() - scores.min() > clearly:
-            return f"far from {x[scores.argmin()]:.4g}"
-    ways = {"number": ("low", "high"), "pair": ("only one", "both or neither")}
-    return ways.get(feature["kind"], ("", ""))[bool(feature["weight"] > 0)]

@@ -1,12 +1,10 @@
 """Pictures of classifiers and their results, each as PNG bytes."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from mllabs.estimators.classifier import Classifier
-from mllabs.evaluation.findings import tendency
 from mllabs.evaluation.metrics import area_under_roc, roc_curve
 from mllabs.features.pca import COMPONENTS, principal_axes
 from mllabs.models.linear import LinearFit, linear_scores
@@ -15,8 +13,6 @@ from mllabs.models.softmax import softmax
 from mllabs.reports.canvas import MOST_IN_LEGEND, figure, label, png, scatter_groups, short
 from mllabs.support.arrays import Floats, Ints, dense
 from mllabs.tables.examples import Features
-
-MOST_PANELS = 24
 
 
 def confusion_plot(confusion: Ints, classes: Sequence[str], title: str) -> bytes:
@@ -55,25 +51,6 @@ def roc_plot(actual: Ints, probabilities: Floats, classes: dict[int, str], title
             len(classes) > MOST_IN_LEGEND
         )
         label(axes, title, "false positive rate", "true positive rate")
-        return png(drawing)
-
-
-def findings_plot(found: dict[str, list[dict[str, Any]]], title: str) -> bytes:
-    """A panel of bars for each of the first classes."""
-    shown = list(found.items())[:MOST_PANELS]
-    bars, across = min(max(len(features) for _, features in shown), 20), min(len(shown), 3)
-    down = -(-len(shown) // across)
-    with figure(5 * across, 0.5 + down * (1 + 0.24 * bars)) as drawing:
-        drawing.suptitle(
-            title + f", first {len(shown)} of {len(found)} classes" * (len(found) > len(shown))
-        )
-        for place, (name, features) in enumerate(shown):
-            axes, features = drawing.add_subplot(down, across, place + 1), features[:bars]
-            names = [f"{short(f['feature'], 36)} {tendency(f)}".strip() for f in features]
-            axes.barh(range(len(names)), [f["strength"] for f in features], color=f"C{place}")
-            axes.set_yticks(range(len(names)), names, size=9)
-            axes.set_ylim(max(bars, 1) - 0.4, -0.6)
-            label(axes, f"for {short(name)}", "strength", "feature")
         return png(drawing)
 
 
