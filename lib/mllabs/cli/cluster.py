@@ -1,7 +1,6 @@
 """mllabs cluster"""
 
 from argparse import ArgumentTypeError, BooleanOptionalAction, Namespace
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,7 @@ from mllabs.cli.parser import Parser, whole_number
 from mllabs.estimators.clusterer import Clusterer
 from mllabs.estimators.kmeans import KMeans
 from mllabs.estimators.mixture import GaussianMixture
-from mllabs.evaluation.cluster_quality import Silhouettes, adjusted_rand, bic
+from mllabs.evaluation.cluster_quality import measures_of, merit
 from mllabs.kernels.sums import moments_by_group
 from mllabs.parsers.matlab.reader import TRAINING
 from mllabs.parsers.points import read_points
@@ -68,9 +67,9 @@ def run(options: Namespace) -> None:
                 raise
             note(f"stopped at k = {k - 1}: {error}")
             break
-    measured = _measures(models, X, classes)
+    measured = measures_of(models, X, classes)
     criterion = "silhouette" if kind is KMeans else "bic"
-    best = max(range(len(models)), key=lambda place: _merit(models[place], measured[place]))
+    best = max(range(len(models)), key=lambda place: merit(models[place], measured[place]))
     model, is_choice = models[best], len(models) > 1
     labels, centers = (
         model.labels_ + 1,
@@ -106,35 +105,6 @@ def run(options: Namespace) -> None:
     print(
         paragraphs(choice * is_choice, heading, centers_table(centers), _agreement(result, classes))
     )
-
-
-def _measures(
-    models: Sequence[Clusterer], X: Features, classes: Coded | None
-) -> list[dict[str, Any]]:
-    """Silhouettes take longer than one clustering, so only a choice of k has them."""
-    wants_silhouettes = len(models) > 1 and isinstance(models[0], KMeans)
-    silhouettes = Silhouettes(models[0].points(X)) if wants_silhouettes else None
-    measured: list[dict[str, Any]] = []
-    for model in models:
-        own: dict[str, Any] = {"k": model.k}
-        measured.append(own)
-        if isinstance(model, GaussianMixture):
-            own |= {"log_likelihood": model.learned.log_likelihood, "bic": bic(model)}
-            own["collapsed"] = model.learned.collapsed
-        else:
-            own["distortion"] = model.learned.distortion
-        if silhouettes:
-            own["silhouette"] = silhouettes.mean(model.labels_)
-        if classes and (known := classes.codes >= 0).any():
-            own["adjusted_rand"] = adjusted_rand(model.labels_[known], classes.codes[known])
-    return measured
-
-
-def _merit(model: Clusterer, measured: dict[str, Any]) -> tuple[float, float]:
-    """A collapsed component has a huge likelihood and no meaning, so such mixtures come last."""
-    if isinstance(model, GaussianMixture):
-        return -model.learned.collapsed / model.k, -measured["bic"]
-    return 0, -1 if measured.get("silhouette") is None else measured["silhouette"]
 
 
 def _picture(model: Clusterer, X: Features, fit: str, title: str) -> bytes:

@@ -39,25 +39,25 @@ def run(options: Namespace) -> None:
     saved = read_model(options.model)
     model, (X, table) = saved.model, _features(options, saved)
     scores, classes = model.scores(X), [str(name) for name in model.classes_.tolist()]
-    in_order = [classes[k] for k in model.tie_order_]  # as the training file has them
-    best, wants_probabilities = model.best(scores), options.proba or options.output
-    probabilities = softmax(scores)[:, model.tie_order_] if wants_probabilities else scores[:, :0]
+    best, order = model.best(scores), model.tie_order_  # that of the training file's classes
     reasons = _reasons(saved, X, scores) if options.explain and len(best) else []
     if options.output:
         columns = loading.id_column(options, table, slice(None))
         columns.append(text_column(saved.source.label if saved.source else "label", classes, best))
-        columns += probability_columns(in_order, probabilities)
-        columns += [text_column("explanation", reasons, np.arange(len(reasons)))] * options.explain
+        columns += probability_columns([classes[k] for k in order], softmax(scores)[:, order])
+        if options.explain:
+            columns.append(text_column("explanation", reasons, np.arange(len(reasons))))
         write_files([(options.output, predictions_file(options.output, columns, gaps_of(X)))])
-        print(
-            printable(f"Wrote {len(best)} prediction{'s' * (len(best) != 1)} to {options.output}")
-        )
+        count = f"{len(best)} prediction{'s' * (len(best) != 1)}"
+        print(printable(f"Wrote {count} to {options.output}"))
     elif len(best):
         names = list(map(printable, classes))
         parts = [[names[code] for code in best.tolist()]]
-        for name, column in zip(map(printable, in_order), probabilities.T.tolist(), strict=False):
-            parts.append([f"{name}={p:.6f}" for p in column])
-        parts += [list(map(printable, reasons))] * options.explain
+        if options.proba:
+            probabilities = softmax(scores)
+            parts += [[f"{names[k]}={p:.6f}" for p in probabilities[:, k].tolist()] for k in order]
+        if options.explain:
+            parts.append(list(map(printable, reasons)))
         print("\n".join(with_gaps(map("\t".join, zip(*parts, strict=True)), gaps_of(X), "")))
 
 

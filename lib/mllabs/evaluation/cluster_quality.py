@@ -1,12 +1,19 @@
 """How well clusters fit their rows, and how well they agree with a label."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
 
+from mllabs.estimators.clusterer import Clusterer
+from mllabs.estimators.kmeans import KMeans
 from mllabs.estimators.mixture import GaussianMixture
 from mllabs.kernels.distances import squared_norms
 from mllabs.kernels.sampling import content_order
 from mllabs.kernels.sums import sums_by_group
 from mllabs.support.arrays import Floats, Ints
+from mllabs.tables.cells import Coded
+from mllabs.tables.examples import Features
 
 SILHOUETTE_ROWS = 3000
 
@@ -60,3 +67,32 @@ def adjusted_rand(first: Ints, second: Ints) -> float:
     by_chance = pairs(first) * pairs(second) / max(pairs(0 * first), 1)
     most = (pairs(first) + pairs(second)) / 2
     return (both - by_chance) / (most - by_chance) if most > by_chance else 1.0
+
+
+def measures_of(
+    models: Sequence[Clusterer], X: Features, classes: Coded | None
+) -> list[dict[str, Any]]:
+    """Silhouettes take longer than one clustering, so only a choice of k has them."""
+    wants_silhouettes = len(models) > 1 and isinstance(models[0], KMeans)
+    silhouettes = Silhouettes(models[0].points(X)) if wants_silhouettes else None
+    measured: list[dict[str, Any]] = []
+    for model in models:
+        own: dict[str, Any] = {"k": model.k}
+        measured.append(own)
+        if isinstance(model, GaussianMixture):
+            own |= {"log_likelihood": model.learned.log_likelihood, "bic": bic(model)}
+            own["collapsed"] = model.learned.collapsed
+        else:
+            own["distortion"] = model.learned.distortion
+        if silhouettes:
+            own["silhouette"] = silhouettes.mean(model.labels_)
+        if classes and (known := classes.codes >= 0).any():
+            own["adjusted_rand"] = adjusted_rand(model.labels_[known], classes.codes[known])
+    return measured
+
+
+def merit(model: Clusterer, measured: dict[str, Any]) -> tuple[float, float]:
+    """A collapsed component has a huge likelihood and no meaning, so such mixtures come last."""
+    if isinstance(model, GaussianMixture):
+        return -model.learned.collapsed / model.k, -measured["bic"]
+    return 0, -1 if measured.get("silhouette") is None else measured["silhouette"]
