@@ -47,7 +47,7 @@ VECTORIZERS: dict[str, dict[str, Any]] = {
     "letters": {"analyzer": "char_wb", "ngram_range": (2, 5)},
 }
 TEXT_MODELS = {
-    "logistic": LogisticRegression(C=10, max_iter=1000),
+    "logistic": LogisticRegression(alpha=0.1, max_iter=1000),
     "linear SVM": LinearSVC(),
     "multinomial": MultinomialNB(alpha=0.1),
     "complement": ComplementNB(alpha=0.3),

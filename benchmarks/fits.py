@@ -54,7 +54,7 @@ def _neighbors(contender: str, k: int, X: Any, y: Any, test: Any) -> Job:
 def mnist(contender: str) -> Job:
     from scipy.io import loadmat
 
-    file = loadmat("input/ocr.mat")
+    file = loadmat("input/ocr.mat", spmatrix=False)
     return _neighbors(contender, 1, file["data"], file["labels"].ravel(), file["testdata"])
 
 

@@ -57,7 +57,7 @@ def enlarge(small: Path, large: Path) -> None:
         (large / f"enron/{split}_labels.txt").write_text(
             "".join(f"{n} {y}\n" for n, y in enumerate(labels))
         )
-    news, ocr = (io.loadmat(small / name) for name in ("news.mat", "ocr.mat"))
+    news, ocr = (io.loadmat(small / name, spmatrix=False) for name in ("news.mat", "ocr.mat"))
     variables = "data", "labels", "testdata", "testlabels"
     stacked = {
         v: (np.vstack if "labels" in v else sparse.vstack)([news[v]] * TIMES) for v in variables

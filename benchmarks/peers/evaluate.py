@@ -35,6 +35,9 @@ folds = StratifiedKFold(10, shuffle=True, random_state=0)
 with parallel_config("threading"):
     probabilities = cross_val_predict(model, X, y, cv=folds, method="predict_proba", n_jobs=-1)
 predicted = probabilities.argmax(axis=1)
-print(metrics.confusion_matrix(y, predicted), metrics.precision_recall_fscore_support(y, predicted))
+print(
+    metrics.confusion_matrix(y, predicted),
+    metrics.precision_recall_fscore_support(y, predicted, average=None),
+)
 print(metrics.roc_auc_score(y, probabilities, multi_class="ovr"))
 print(f"Accuracy: {np.mean(predicted == y)}")

@@ -3,7 +3,7 @@ import sys
 import numpy as np
 from scipy.io import loadmat
 
-file = loadmat(f"input/{sys.argv[1]}.mat")
+file = loadmat(f"input/{sys.argv[1]}.mat", spmatrix=False)
 X, X_test = file["data"], file["testdata"]
 if sys.argv[1] == "news":
     from sklearn.naive_bayes import BernoulliNB

@@ -3,7 +3,7 @@
 from mllabs.estimators import ESTIMATORS
 from mllabs.support.lazy import lazy_names
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 
 _HOMES = {
     ".parsers.formats": "readCSV readARFF",

@@ -66,7 +66,9 @@ def test_evaluate_agrees_with_scikit_learn_on_the_same_folds(mllabs):
         [c[m] for c in result["per_class"].values()]
         for m in ("precision", "recall", "f1", "support")
     ]
-    np.testing.assert_allclose(found, metrics.precision_recall_fscore_support(y, predicted))
+    np.testing.assert_allclose(
+        found, metrics.precision_recall_fscore_support(y, predicted, average=None)
+    )
     assert (result["total"], result["baseline"], result["accuracy"]) == (
         150,
         1 / 3,

@@ -61,7 +61,7 @@ def test_weights_are_in_the_files_units(mllabs):
     found = {
         f["feature"]: f["weight"] for f in mllabs("show", "m", "--json").json["per_class"]["1"]
     }
-    peer = LogisticRegression(C=1e12, tol=1e-10).fit(X / [1000, 0.01], y)
+    peer = LogisticRegression(alpha=1e-12, tol=1e-10).fit(X / [1000, 0.01], y)
     np.testing.assert_allclose(
         [found["grams"], found["km"]], peer.coef_[0] / [1000, 0.01], rtol=1e-3
     )

@@ -38,7 +38,7 @@ def test_sgd_agrees_with_scikit_learn():
 def test_converged_logistic_agrees_with_scikit_learn(rows, width, classes, form):
     X, y = blobs(rows, width, classes, spread=0.3)
     X[:, 0] *= 30
-    peer = peers.LogisticRegression(C=0.5, solver="newton-cg", tol=1e-10, max_iter=1000).fit(X, y)
+    peer = peers.LogisticRegression(alpha=2, solver="newton-cg", tol=1e-10, max_iter=1000).fit(X, y)
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         ours = RegularizedLogistic(l2=2).fit(form(X), y)
@@ -49,13 +49,8 @@ def test_converged_logistic_agrees_with_scikit_learn(rows, width, classes, form)
 def test_softmax_descent_reaches_scikit_learns_minimum(penalty, l1_ratio):
     X, y = blobs(90, spread=0.5)
     ours = SoftmaxRegression(0.1, epochs=4000, penalty=penalty, strength=0.02).fit(X, y)
-    old_name = (
-        {"penalty": "elasticnet"}
-        if getattr(peers.LogisticRegression(), "penalty", None) == "l2"
-        else {}
-    )
     peer = peers.LogisticRegression(
-        C=1 / (0.02 * 90), l1_ratio=l1_ratio, solver="saga", tol=1e-9, max_iter=20_000, **old_name
+        alpha=0.02 * 90, l1_ratio=l1_ratio, solver="saga", tol=1e-9, max_iter=20_000
     )
     np.testing.assert_allclose(ours.predict_proba(X), peer.fit(X, y).predict_proba(X), atol=5e-3)
 
@@ -131,7 +126,7 @@ def test_a_rare_column_without_a_penalty(classes):
     X[[10, 7001, 15_002], -1] = 1
     y[[10, 7001, 15_002]] = 0, 1, classes - 1
     model = RegularizedLogistic(l2=0).fit(X, y)
-    peer = peers.LogisticRegression(C=1e12, solver="newton-cg", tol=1e-12).fit(X, y)
+    peer = peers.LogisticRegression(alpha=1e-12, solver="newton-cg", tol=1e-12).fit(X, y)
     np.testing.assert_allclose(model.predict_proba(X), peer.predict_proba(X), atol=1e-3)
     assert slopes(model, X, y).max() < 1e-4
 

@@ -209,7 +209,7 @@ def test_neighbors(diagnose):
 
 
 def test_news(diagnose):
-    file = loadmat("input/mail.mat")
+    file = loadmat("input/mail.mat", spmatrix=False)
     X, test = (file[name].toarray()[:, 100:400] for name in ("data", "testdata"))
     savemat(
         "input/t.mat",

@@ -80,7 +80,7 @@ def scikit_learns_labels(lab, name):
         )
     else:
         encoder = OneHotEncoder(handle_unknown="ignore") if sizes else StandardScaler()
-        model = make_pipeline(encoder, LogisticRegression(C=1e4, max_iter=10_000))
+        model = make_pipeline(encoder, LogisticRegression(alpha=1e-4, max_iter=10_000))
     return model.fit(training[:, :-1], y).predict(test[:, :-1]).astype(str)
 
 
@@ -214,7 +214,7 @@ def test_spam_agrees_with_scikit_learn(mllabs):
 )
 def test_matlab_labs_agree_with_scikit_learn(mllabs, lab, name, peer):
     mllabs("lab", lab, name).ok()
-    file = loadmat(f"input/{name}.mat")
+    file = loadmat(f"input/{name}.mat", spmatrix=False)
     expected = peer.fit(file["data"], file["labels"].ravel()).predict(file["testdata"])
     assert lines(f"output/{lab}/{name}.labels") == list(map(str, expected))
 
@@ -222,7 +222,10 @@ def test_matlab_labs_agree_with_scikit_learn(mllabs, lab, name, peer):
 def test_affine_weights_give_the_predictions(mllabs):
     mllabs("lab", "news", "mail", "1,2,3", "4,5").ok()
     weights = load_json("output/news/mail_binary_weights.json")
-    scores = loadmat("input/mail.mat")["testdata"] @ np.array(weights["alpha"]) + weights["alpha_0"]
+    scores = (
+        loadmat("input/mail.mat", spmatrix=False)["testdata"] @ np.array(weights["alpha"])
+        + weights["alpha_0"]
+    )
     assert lines("output/news/mail_binary.labels") == [str(int(score > 0)) for score in scores]
 
 
@@ -373,7 +376,10 @@ def test_a_test_file_without_labels(mllabs, samples, call, file, written, blank)
 def test_a_matrix_without_test_labels(mllabs, samples, call):
     lab, name = call.split()
     mllabs("lab", lab, name).ok()
-    labelled, file = lines(f"output/{lab}/{name}.labels"), loadmat(f"input/{name}.mat")
+    labelled, file = (
+        lines(f"output/{lab}/{name}.labels"),
+        loadmat(f"input/{name}.mat", spmatrix=False),
+    )
     savemat(f"input/{name}.mat", {key: file[key] for key in ("data", "labels", "testdata")})
     assert "no accuracy" in mllabs("lab", lab, name).ok().out
     assert lines(f"output/{lab}/{name}.labels") == labelled

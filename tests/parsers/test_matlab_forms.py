@@ -69,6 +69,9 @@ def test_an_object_harms_only_itself(mllabs, name, cause):
     "path", [p for p in BY_MATLAB if "hdf5" not in p.name], ids=lambda p: p.stem
 )
 def test_variables_are_listed_as_scipy_lists_them(path):
+    if "matlabstring" in path.name:  # objects, which whosmat fails on
+        assert set(MatFile(path).declared) - {""} == {"matstring1", "matstring2"}
+        return
     listed = scipy.io.whosmat(path, chars_as_strings=False)
     found = {
         name or "__function_workspace__": v.shape for name, v in MatFile(path).declared.items()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -21,7 +21,7 @@ from mllabs.features.schema import Parts
 from mllabs.kernels.parallel import one_blas_thread, over_blocks
 from mllabs.models.linear import linear_scores
 from mllabs.models.softmax import softmax
-from mllabs.support.arrays import Array, Floats, Ints, Matrix, Self, Weights, dense
+from mllabs.support.arrays import Array, Floats, Ints, Matrix, Weights, dense
 from mllabs.support.errors import UsageError, note
 from mllabs.tables.cells import Coded
 from mllabs.tables.examples import Examples

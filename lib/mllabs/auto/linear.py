@@ -30,7 +30,7 @@ class Labelled(NamedTuple):
     weights: Floats
     classes: int
 
-    def take(self, rows: Ints) -> "Labelled":
+    def take(self, rows: Ints) -> Labelled:
         return Labelled(self.y[rows], self.weights[rows], self.classes)
 
 

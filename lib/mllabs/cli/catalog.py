@@ -93,7 +93,7 @@ def settings_grid(options: Namespace) -> SettingsGrid:
 def _value(name: str, text: str, kind: type) -> Any:
     try:
         return SWITCHES[text.strip().lower()] if kind is bool else kind(text)
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         wanted = {bool: "true or false", int: "a whole number", float: "a number"}[kind]
         raise UsageError(f"{name} takes {wanted}, not {quoted(text)}") from None
 

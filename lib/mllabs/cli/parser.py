@@ -47,6 +47,6 @@ def existing_file(text: str) -> Path:
 def encoding_name(text: str) -> str:
     try:
         "a".encode(text)
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise ArgumentTypeError(f"there is no text encoding {quoted(text)}") from None
     return text

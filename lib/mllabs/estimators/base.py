@@ -7,19 +7,17 @@ import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, fields
-from typing import Any, ClassVar, TypeVar, cast
+from typing import Any, ClassVar, Self, cast
 
 import numpy as np
 
 from mllabs.features.encoders import Encoder
 from mllabs.features.inputs import as_features
 from mllabs.features.schema import TableSchema
-from mllabs.support.arrays import Self, Weights
+from mllabs.support.arrays import Weights
 from mllabs.support.errors import DataError, UsageError
 from mllabs.support.limits import MAGNITUDE
 from mllabs.tables.examples import Features
-
-Prepared = TypeVar("Prepared")
 
 
 @dataclass(eq=False)
@@ -73,7 +71,7 @@ class Estimator(ABC):
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_prepared": {}}
 
-    def _once(self, prepare: Callable[[], Prepared]) -> Prepared:
+    def _once[Prepared](self, prepare: Callable[[], Prepared]) -> Prepared:
         """prepare(), which is kept until a setting or anything learned changes."""
         if prepare.__name__ not in (prepared := vars(self)["_prepared"]):
             self.check_settings()

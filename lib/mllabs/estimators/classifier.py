@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from mllabs.kernels.parallel import BLOCK_CELLS, over_blocks
 from mllabs.models.categorical import best_class
 from mllabs.models.softmax import log_softmax, softmax
 from mllabs.support import arrays
-from mllabs.support.arrays import Array, Floats, Ints, Matrix, Self, Weights
+from mllabs.support.arrays import Array, Floats, Ints, Matrix, Weights
 from mllabs.support.errors import DataError, note
 
 Scorer = Callable[[Any], Floats]  # from encoded rows to (n, K): log p(class | x) + a constant

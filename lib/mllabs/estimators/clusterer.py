@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, Self
 
 import numpy as np
 
@@ -13,10 +13,9 @@ from mllabs.features.inputs import fit_schema, read_parts
 from mllabs.kernels.nearest_center import Points
 from mllabs.kernels.parallel import in_parallel, one_blas_thread
 from mllabs.models.kmeans import kmeans_plus_plus
-from mllabs.support.arrays import Floats, Ints, Self, Weights
+from mllabs.support.arrays import Floats, Ints, Weights
 from mllabs.support.errors import DataError, check_whole_number
 
-Run = TypeVar("Run")
 RESTART_ROWS = 50_000  # on much more data, restarts compete on a sample and the best goes on
 
 
@@ -68,7 +67,9 @@ class Clusterer(Estimator):
         self.labels_[rows] = learned.labels
         return self
 
-    def _restarts(self, points: Points, weights: Weights, run: Callable[..., Run]) -> list[Run]:
+    def _restarts[Run](
+        self, points: Points, weights: Weights, run: Callable[..., Run]
+    ) -> list[Run]:
         """run(k-means++ centres). Each has its own generator, so threads change nothing."""
         w = np.ones(len(points.X)) if weights is None else weights
         rngs = np.random.default_rng(self.seed).spawn(self.restarts)

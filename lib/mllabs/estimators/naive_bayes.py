@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from mllabs.kernels.parallel import BLOCK_CELLS, over_blocks
 from mllabs.kernels.sums import Moments
 from mllabs.models import bernoulli, categorical, gaussian, multinomial
 from mllabs.support import arrays
-from mllabs.support.arrays import Array, Floats, Ints, Matrix, Self, Weights
+from mllabs.support.arrays import Array, Floats, Ints, Matrix, Weights
 from mllabs.support.errors import check_number
 from mllabs.support.limits import MAGNITUDE
 

@@ -161,7 +161,7 @@ class VectorEncoder(Encoder):
         if words is not None and self.scale and self.unit_words:
             weights = np.ones(n) if weights is None else weights
             texts_with_word = weights @ (words != 0)
-            self.rarity = rarity(texts_with_word, weights.sum())
+            self.rarity = rarity(texts_with_word, float(weights.sum()))
 
     def _encode(self, parts: Parts) -> Matrix:
         numbers, words = parts.numbers, parts.words

@@ -37,7 +37,7 @@ class Parts(NamedTuple):
     words: Matrix | None = None  # (n, V) sparse counts
     kinds: Ints = NO_WORDS  # of those V tokens, where the encoder tells them apart
 
-    def rows(self, chosen: slice | Ints) -> "Parts":
+    def rows(self, chosen: slice | Ints) -> Parts:
         words = self.words
         if words is not None:
             words = row_range(words, chosen) if isinstance(chosen, slice) else words[chosen]
@@ -68,7 +68,7 @@ class TableSchema:
     @classmethod
     def fit(
         cls, table: Table, categorical: Sequence[int] = (), phrases: bool = False
-    ) -> "TableSchema":
+    ) -> TableSchema:
         """With `phrases`, short texts give more tokens than their words."""
         forced, fields = set(categorical), []
         for j, column in enumerate(table.columns):
@@ -219,7 +219,7 @@ def _training_values(table: Table, column: Column, kind: str, tokenizer: str) ->
     return column.declared or [coded.values[code] for code in np.flatnonzero(coded.counts())]
 
 
-_bags: "WeakKeyDictionary[Column, dict[str, Bag]]" = WeakKeyDictionary()
+_bags: WeakKeyDictionary[Column, dict[str, Bag]] = WeakKeyDictionary()
 _counting = Lock()
 
 

@@ -82,7 +82,7 @@ class Bag(NamedTuple):
     counts: Matrix
     words: list[str]
 
-    def respelled(self, respell: Callable[[str], str | None]) -> "Bag":
+    def respelled(self, respell: Callable[[str], str | None]) -> Bag:
         """Words that get one spelling merge, and those that get None go."""
         merge = count_tokens([filter(None, [respell(word)]) for word in self.words])
         counts = self.counts @ merge.counts

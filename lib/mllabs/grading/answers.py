@@ -68,7 +68,7 @@ def parse_answer(content: bytes, name: PurePath) -> Any:
         # Python on Windows can write CR CR LF, and PowerShell's > writes UTF-16 with its mark.
         text = content.decode(json.detect_encoding(content))
         text = unicodedata.normalize("NFC", decode(text.encode(), path))
-    except (FileError, UnicodeError):
+    except FileError, UnicodeError:
         start = quoted(content[:12].hex(" "))
         raise FileError(path, f"it is not UTF-8 or UTF-16 text: it starts {start}") from None
     if not text.strip():

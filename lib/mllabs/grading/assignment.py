@@ -2,7 +2,7 @@
 
 import math
 import shlex
-import sys
+import tomllib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,11 +13,6 @@ from mllabs.grading.parts import LAB_FOLDERS, CheckPart, FilePart, Part
 from mllabs.labs.driver import lab_name
 from mllabs.parsers.text import read_text
 from mllabs.support.errors import UsageError, quoted
-
-if sys.version_info >= (3, 11):
-    import tomllib
-else:
-    import tomli as tomllib
 
 VISIBILITIES = "visible", "after_due_date", "after_published", "hidden"
 Rule = tuple[Callable[[Any], object], str]  # whether a value will do, and what it must be

@@ -15,7 +15,7 @@ from mllabs.grading.gradebook import gradescope_failure
 from mllabs.support.errors import UsageError
 from mllabs.support.running import was_read
 
-REQUIRED = "numpy>=1.26", "scipy>=1.12", "liac-arff==2.5.*", "tomli"
+REQUIRED = "numpy>=2.5", "scipy>=1.18", "liac-arff==2.5.*"
 FOR_LAB = {"LR": ["numba"], "softmax": ["numba"], "descent": ["autograd"]}
 FOR_LAB["sms"] = ["snowballstemmer", "simplemma"]
 FOR_STUDENTS = "autograd", "matplotlib", "pandas"
@@ -24,11 +24,15 @@ SETUP = """#!/usr/bin/env bash
 set -euo pipefail
 umask 022
 top=$(cd "$(dirname "$0")/.." && pwd)
-# The system's Python, since the unprivileged user must be able to run it too.
-if ! /usr/bin/python3 -m venv "$top/venv"; then
+if ! /usr/bin/python3 -m venv "$top/installer"; then
     apt-get update && apt-get install -y python3-venv
-    /usr/bin/python3 -m venv "$top/venv"
+    /usr/bin/python3 -m venv "$top/installer"
 fi
+"$top/installer/bin/pip" install --no-cache-dir uv
+# The system's Python may be too old. uv then fetches one, to where any user can run it.
+PATH=/usr/local/bin:/usr/bin:/bin UV_PYTHON_INSTALL_DIR="$top/python" \\
+    "$top/installer/bin/uv" venv --no-project --python 3.14 "$top/venv"
+"$top/venv/bin/python" -m ensurepip --default-pip
 "$top/venv/bin/pip" install --no-cache-dir {packages}
 """
 RUN = """#!/usr/bin/env bash

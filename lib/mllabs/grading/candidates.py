@@ -68,7 +68,7 @@ class LabelCandidate:
         self._known: list[Collection[str]] = []
 
     def reproduces(self, answer: list[str], tolerance: float) -> bool:
-        while len(answer) == self._length and all(map(contains, self._known, answer)):
+        while len(answer) == self._length and all(map(contains, self._known, answer, strict=False)):
             done = len(self._known)
             if done == self._length:
                 return True

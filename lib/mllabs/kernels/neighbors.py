@@ -29,7 +29,7 @@ class Pairs(NamedTuple):
     row: Ints
     distance: Floats
 
-    def take(self, places: Array) -> "Pairs":
+    def take(self, places: Array) -> Pairs:
         return Pairs(self.query[places], self.row[places], self.distance[places])
 
 

@@ -9,14 +9,10 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from mllabs.support.lazy import optional
 from mllabs.support.progress import progress
-
-Job = TypeVar("Job")
-Outcome = TypeVar("Outcome")
-Work = Callable[[Job], Outcome]
 
 BLOCK_CELLS = 2**17  # a block of float64 stays in a core's own cache
 _WORKER = "mllabs-worker"
@@ -29,7 +25,7 @@ def thread_count() -> int:
     asked = os.environ.get("OMP_NUM_THREADS", "")
     if asked.isdecimal() and int(asked):
         return int(asked)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 def row_blocks(rows: int, width: int, cells: int = BLOCK_CELLS) -> list[slice]:
@@ -38,7 +34,9 @@ def row_blocks(rows: int, width: int, cells: int = BLOCK_CELLS) -> list[slice]:
     return [slice(start, min(start + step, rows)) for start in range(0, max(rows, 1), step)]
 
 
-def in_parallel(work: Work[Job, Outcome], jobs: Sequence[Job], title: str = "") -> list[Outcome]:
+def in_parallel[Job, Outcome](
+    work: Callable[[Job], Outcome], jobs: Sequence[Job], title: str = ""
+) -> list[Outcome]:
     """work(job) for each job, in order. With a title, long work shows a progress bar."""
     if len(jobs) == 1:
         return [work(jobs[0])]
@@ -55,7 +53,7 @@ def in_parallel(work: Work[Job, Outcome], jobs: Sequence[Job], title: str = "") 
                 future.cancel()
 
 
-def over_blocks(
+def over_blocks[Outcome](
     work: Callable[[slice], Outcome], rows: int, width: int, cells: int = BLOCK_CELLS
 ) -> list[Outcome]:
     """work(block) for each block of rows. A thread takes a run of blocks at a time."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import wraps
 from itertools import pairwise
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -11,8 +11,6 @@ from mllabs.kernels.parallel import BLOCK_CELLS, over_blocks
 from mllabs.support import arrays
 from mllabs.support.arrays import Array, Floats, Ints, Matrix, Weights, is_sparse, row_range
 from mllabs.support.limits import check_dense
-
-Summing = TypeVar("Summing", bound=Callable[..., Any])
 
 
 class Moments(NamedTuple):
@@ -127,7 +125,7 @@ def scatter_matrices(X: Floats, centers: Floats, weights: Floats) -> Floats:
     return np.asarray((sums + sums.swapaxes(1, 2)) / 2)
 
 
-def sums_over_rows(function: Summing) -> Summing:
+def sums_over_rows[Summing: Callable[..., Any]](function: Summing) -> Summing:
     """For function(parameters, X, *others) that returns sums over the rows of X and the others:
     the same, a block at a time, so that X is read from memory only once."""
 

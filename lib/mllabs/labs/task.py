@@ -2,7 +2,7 @@
 
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from mllabs.estimators.classifier import Classifier
 from mllabs.evaluation.metrics import confusion_matrix
@@ -18,8 +18,6 @@ from mllabs.support.arrays import Ints
 from mllabs.support.errors import note, quoted
 from mllabs.tables.examples import Examples, held_out_examples, training_examples
 from mllabs.tables.matching import match_key
-
-Model = TypeVar("Model", bound=Classifier)
 
 
 class Task(NamedTuple):
@@ -37,7 +35,7 @@ class Task(NamedTuple):
         """Whether any test row has a label."""
         return bool((self.test.labels.codes >= 0).any())
 
-    def trained(self, model: Model) -> Model:
+    def trained[Model: Classifier](self, model: Model) -> Model:
         """The model, trained to predict positions in `classes`."""
         labels = self.training.labels
         return model.train(self.training.X, labels.codes, range(len(labels.values)))

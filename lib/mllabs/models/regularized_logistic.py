@@ -2,7 +2,7 @@
 
     cost = -Σ_i log p(y_i | x_i) + l2 · Σ w² / 2
 
-This is scikit-learn's LogisticRegression with C = 1 / l2. X is (n, d), dense or sparse.
+This is scikit-learn's LogisticRegression with alpha = l2. X is (n, d), dense or sparse.
 
 By hand: by symmetry b = 0, and the minimum has w = 2 / (1 + exp(w)), so w = 0.675.
 

@@ -73,5 +73,5 @@ def parse_json(text: str, path: Path) -> Any:
         return json.loads(text)
     except json.JSONDecodeError as error:
         raise FileError(path, f"not valid JSON ({error.msg})", error.lineno) from None
-    except (RecursionError, ValueError):
+    except RecursionError, ValueError:
         raise FileError(path, "the JSON nests too deeply or has too long a number") from None

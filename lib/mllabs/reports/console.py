@@ -26,7 +26,7 @@ def confusion_table(
         return " " * (width - _width(str(cell))) + str(cell)
 
     def cells(row: Sequence[object]) -> str:
-        return "".join(map(right, row, widths))
+        return "".join(map(right, row, widths, strict=False))
 
     margin, rows = " " * (side + 1), zip(names, confusion.tolist(), strict=True)
     heading = " " * (side + 1 + max((sum(widths) - len(title)) // 2, -1)) + title

@@ -6,19 +6,17 @@ import os
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from mllabs.support.errors import note, printable
 from mllabs.support.writing import write_files
-
-Row = TypeVar("Row")
 
 
 def labels_bytes(labels: Iterable[object]) -> bytes:
     return "".join(f"{printable(str(label))}\n" for label in labels).encode()
 
 
-def with_gaps(rows: Iterable[Row], gaps: Sequence[int], empty: Row) -> list[Row]:
+def with_gaps[Row](rows: Iterable[Row], gaps: Sequence[int], empty: Row) -> list[Row]:
     """With an empty row wherever the input had one, so that they paste beside it."""
     rest, spaced, done = iter(rows), [], 0
     for above in gaps:

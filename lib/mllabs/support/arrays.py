@@ -1,22 +1,17 @@
 """Array types, and helpers that treat dense and sparse matrices alike."""
 
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from mllabs.support.limits import check_dense
 
-if TYPE_CHECKING:
-    from typing_extensions import Self as Self
-else:
-    Self = Any  # typing has it from Python 3.11
-
-Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
-Floats: TypeAlias = np.ndarray[Any, np.dtype[np.floating[Any]]]
-Ints: TypeAlias = np.ndarray[Any, np.dtype[np.integer[Any]]]
-Weights: TypeAlias = "Floats | None"  # how many rows each row counts as; None is one each
-Random: TypeAlias = "np.random.Generator | None"  # None keeps the rows in their order
-Matrix: TypeAlias = Any  # a 2-D array or a scipy.sparse.csr_array, which has no types
+type Array = np.ndarray[Any, np.dtype[Any]]
+type Floats = np.ndarray[Any, np.dtype[np.floating[Any]]]
+type Ints = np.ndarray[Any, np.dtype[np.integer[Any]]]
+type Weights = "Floats | None"  # how many rows each row counts as; None is one each
+type Random = "np.random.Generator | None"  # None keeps the rows in their order
+type Matrix = Any  # a 2-D array or a scipy.sparse.csr_array, which has no types
 
 
 def is_sparse(X: object) -> bool:

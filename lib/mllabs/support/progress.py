@@ -4,22 +4,19 @@ import time
 from collections.abc import Iterable, Iterator
 from contextvars import ContextVar
 from operator import length_hint
-from typing import TypeVar
 
 from mllabs.support.lazy import optional
-
-Step = TypeVar("Step")
 
 QUIET_SECONDS = 0.7
 bars_wanted = ContextVar("bars_wanted", default=False)  # other threads see the default
 
 
-def progress(steps: Iterable[Step], title: str, most: int | None = None) -> Iterable[Step]:
+def progress[Step](steps: Iterable[Step], title: str, most: int | None = None) -> Iterable[Step]:
     """`most` is how many steps there may be, where they have no length."""
     return _with_bar(steps, title, most) if title and bars_wanted.get() else steps
 
 
-def _with_bar(steps: Iterable[Step], title: str, most: int | None) -> Iterator[Step]:
+def _with_bar[Step](steps: Iterable[Step], title: str, most: int | None) -> Iterator[Step]:
     started, most, steps = time.monotonic(), most or length_hint(steps), iter(steps)
     for done, step in enumerate(steps, 1):
         yield step

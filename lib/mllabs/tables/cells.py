@@ -17,16 +17,16 @@ class Coded(NamedTuple):
     values: list[str]
     codes: Ints
 
-    def recoded(self, values: list[str], new_codes: Sequence[int]) -> "Coded":
+    def recoded(self, values: list[str], new_codes: Sequence[int]) -> Coded:
         """The same rows over other values: the old value j becomes values[new_codes[j]]."""
         return Coded(values, np.array([*new_codes, -1], np.int32).take(self.codes))
 
-    def among(self, values: list[str]) -> "Coded":
+    def among(self, values: list[str]) -> Coded:
         """The same rows over these values, matched by spelling. Any other goes missing."""
         same = values == self.values
         return self if same else self.recoded(values, positions_among(self.values, values))
 
-    def renamed(self, rename: Callable[[str], str | None]) -> "Coded":
+    def renamed(self, rename: Callable[[str], str | None]) -> Coded:
         """Values that get one name merge, and those that get None go missing."""
         names = [rename(value) for value in self.values]
         if names == self.values:
@@ -66,7 +66,7 @@ class Cells:
             if characters.encode().translate(None, plain):
                 return None
             return np.array([text or "nan" for text in self.texts], float)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             return None
 
     def has_leading_zero(self) -> bool:

@@ -102,7 +102,7 @@ class Column:
         """How its cells are read, where they do not show that: one of TYPES or of CLOCKS."""
         return self.typed or self.origin.rule or ("categorical" if self.declared else None)
 
-    def like(self, rule: str | None) -> "Column":
+    def like(self, rule: str | None) -> Column:
         """This column of a new file, spelled by the rule of its training column."""
         if rule in (None, self.clock if rule in CLOCKS else self.rule) or self.declared:
             return self

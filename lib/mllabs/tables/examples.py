@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from mllabs.tables.letters import word_count
 from mllabs.tables.roles import note_doubtful_kinds
 from mllabs.tables.table import Table
 
-Features: TypeAlias = "Table | Matrix"
+type Features = "Table | Matrix"
 
 
 class Examples(NamedTuple):
@@ -27,12 +27,12 @@ class Examples(NamedTuple):
     groups: Ints | None = None  # rows of one group are held out together
     table: Table | None = None  # the whole file, with the columns that are no features
 
-    def take(self, rows: Ints) -> "Examples":
+    def take(self, rows: Ints) -> Examples:
         labels = self.labels._replace(codes=self.labels.codes.take(rows))
         groups = None if self.groups is None else self.groups.take(rows)
         return self._replace(X=self.X[rows], labels=labels, groups=groups)
 
-    def labelled(self, path: object) -> "Examples":
+    def labelled(self, path: object) -> Examples:
         """Without the rows that have no label."""
         rows = np.flatnonzero(self.labels.codes >= 0)
         if missing := len(self.labels.codes) - len(rows):

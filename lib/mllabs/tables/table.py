@@ -37,10 +37,10 @@ class Table:
         loose = {name_key(c.name): c for c in self.columns if c.name not in taken}
         return [exact.get(name) or loose.get(name_key(name)) for name in names]
 
-    def with_columns(self, columns: list[Column]) -> "Table":
+    def with_columns(self, columns: list[Column]) -> Table:
         return Table(columns, self.length, self.named, self.rows)
 
-    def without(self, dropped: list[Column]) -> "Table":
+    def without(self, dropped: list[Column]) -> Table:
         return self.with_columns([column for column in self.columns if column not in dropped])
 
     def select(self, cells: Array) -> Array:

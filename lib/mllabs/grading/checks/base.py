@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import product
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -17,11 +17,10 @@ Case = dict[str, Any]  # one input, as named arrays and numbers
 Way = dict[str, Any]  # a choice for each freedom that the handout leaves
 Freedoms = dict[str, Sequence[Any]]  # the choices, with the usual one first
 Axis = dict[str, int]  # the arrays of a case that share an axis, and which of theirs it is
-Program = TypeVar("Program", Functions, Script)
 Rng = np.random.Generator
 
 
-class Check(Generic[Program]):
+class Check[Program: (Functions, Script)]:
     """A program is right if there is one way in which it is right on every case."""
 
     name: str
@@ -126,7 +125,7 @@ def numbers(given: Any) -> Floats:
     """What a program gave, as an array. Anything but numbers becomes a NaN."""
     try:
         return np.array(given, float)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         return np.array(np.nan)
 
 

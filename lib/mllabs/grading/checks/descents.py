@@ -95,7 +95,7 @@ def _stops(path: Floats, X: Floats, y: Ints, recipe: Recipe) -> tuple[int, int]:
 def _flow(b: Floats, X: Floats, y: Ints, rate: float, recipe: Recipe) -> Floats:
     """The rest of the mean path, by implicit steps that each add a fifth to the epochs."""
     X, targets = _as_seen(X, y, recipe)
-    targets = targets if recipe.labels_follow_rows else targets.mean()
+    targets = targets if recipe.labels_follow_rows else np.asarray(targets.mean())
     later, epochs = [], float(SIMULATED_EPOCHS)
     while epochs < (recipe.epochs or MOST_EPOCHS):
         p, span = sigmoid(X @ b), epochs / 5

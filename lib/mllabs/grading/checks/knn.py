@@ -74,7 +74,9 @@ class Neighbor(FunctionCheck, Labelling[Functions]):
         indices = [
             set(map(str, np.flatnonzero(row))) for row in self.nearest(case, Recipe(**changes))
         ]
-        return len(given) == len(indices) and all(map(set.__contains__, indices, given))
+        return len(given) == len(indices) and all(
+            map(set.__contains__, indices, given, strict=False)
+        )
 
     def shows(self, case: Case, way: Way, given: list[str], **changes: Any) -> bool:
         return bool({"gives_index", "right_on_floats"} & set(changes)) or super().shows(

@@ -5,16 +5,18 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from mllabs.grading.checks.base import Case, Check, Program, Way, numbers
+from mllabs.grading.checks.base import Case, Check, Way, numbers
 from mllabs.grading.label_files import label_values
+from mllabs.grading.programs.functions import Functions
 from mllabs.grading.programs.literals import literal
+from mllabs.grading.programs.script import Script
 from mllabs.support.arrays import Array
 from mllabs.support.errors import printable
 
 SHOWN_LABELS = 12
 
 
-class Labelling(Check[Program]):
+class Labelling[Program: (Functions, Script)](Check[Program]):
     counted: ClassVar[Sequence[str]] = "X", "test"
 
     def allowed(self, case: Case, way: Way, **changes: Any) -> Array:

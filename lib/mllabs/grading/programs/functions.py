@@ -74,7 +74,7 @@ class Functions:
         """By position. The names are only what a counterexample calls them."""
         return self.run(f"{name}({', '.join(arguments)})", **arguments)
 
-    def _start(self) -> "subprocess.Popen[bytes]":
+    def _start(self) -> subprocess.Popen[bytes]:
         space = self.workspace
         command = [space.python, "-c", BOOT, str(space.root), str(space.child)]
         try:
@@ -106,10 +106,10 @@ class Functions:
     def _stand_in(self, name: str, arguments: list[Any]) -> str:
         try:
             return literal(self.stand_ins[name](*arguments))
-        except (ArithmeticError, LookupError, TypeError, ValueError):
+        except ArithmeticError, LookupError, TypeError, ValueError:
             return "None"  # these arguments have no right answer
 
-    def _reply(self, process: "subprocess.Popen[bytes]") -> tuple[str, Any]:
+    def _reply(self, process: subprocess.Popen[bytes]) -> tuple[str, Any]:
         assert process.stdout
         line = process.stdout.readline(limits.SUBMISSION_BYTES)
         with suppress(ValueError, TypeError, KeyError, RecursionError):
@@ -169,7 +169,7 @@ class Functions:
         return {Path(f"rerun_{check}.py"): "\n".join(lines)}
 
 
-def _send(process: "subprocess.Popen[bytes]", value: Any) -> None:
+def _send(process: subprocess.Popen[bytes], value: Any) -> None:
     assert process.stdin
     with suppress(OSError, ValueError):  # it has ended, as reading its reply will show
         process.stdin.write(json.dumps(value).encode() + b"\n")

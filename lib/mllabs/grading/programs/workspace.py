@@ -80,7 +80,7 @@ class Workspace:
 
     def start(
         self, command: list[str], folder: Path, piped: bool = False
-    ) -> "subprocess.Popen[bytes]":
+    ) -> subprocess.Popen[bytes]:
         variables = {
             "PATH": os.pathsep.join([os.path.dirname(self.python), *os.get_exec_path()]),
             "SYSTEMROOT": os.environ.get("SYSTEMROOT", ""),  # Windows starts nothing without it
@@ -183,7 +183,7 @@ def _set_limits() -> None:
             resource.setrlimit(kind, (most, most))
 
 
-def end(process: "subprocess.Popen[bytes]") -> None:
+def end(process: subprocess.Popen[bytes]) -> None:
     """The process, and whatever it started."""
     with suppress(OSError):
         if sys.platform != "win32":
@@ -193,7 +193,7 @@ def end(process: "subprocess.Popen[bytes]") -> None:
 
 
 @contextmanager
-def deadline(process: "subprocess.Popen[bytes]", seconds: float) -> Iterator[None]:
+def deadline(process: subprocess.Popen[bytes], seconds: float) -> Iterator[None]:
     """Ending a late process also ends any wait for it."""
     late = threading.Event()
 

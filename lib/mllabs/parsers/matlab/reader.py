@@ -144,7 +144,7 @@ class MatFile:
                 cause = f"{name} is neither a plain matrix nor a list of words"
                 remedy = "Undo nested cells, and save a sparse logical as double"
                 raise FileError(self.path, f"{cause}. {remedy}") from None
-            value = loadmat(variable, variable_names=[name])[name]
+            value = loadmat(variable, variable_names=[name], spmatrix=False)[name]
             if is_sparse(value) and value.format == "csc":
                 check_sparse(value)
             return value if is_sparse(value) else np.asarray(value)
