@@ -111,8 +111,6 @@ def main(words: list[str]) -> int:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "input").symlink_to(Path(os.environ["MLLABS_DATA"], "input").resolve())
-        (folder / "no_pandas").mkdir()
-        (folder / "no_pandas" / "pandas.py").write_text("raise ImportError")
         trace, _, _ = output_of(command("lab", "LR", "phoneme", "0.02", "--trace"), folder)
         epochs = int(trace.split("\n\n")[0].splitlines()[-1].split()[0])
         rows = [row for row in all_rows(epochs) if any(word in row.name for word in words or [""])]

@@ -10,19 +10,26 @@ from pathlib import Path
 from benchmarks.rows import ROOT, Command
 
 
-def output_of(arguments: Command, folder: Path, cold: bool = False) -> tuple[str, float, float]:
+def output_of(
+    arguments: Command, folder: Path, cold: bool = False, quiet: bool = False
+) -> tuple[str, float, float]:
     """Standard output, wall time and peak memory. This process stays small, since a child's
     peak starts from its parent's."""
     environment = os.environ | {
         "PYTHONPATH": os.pathsep.join([str(ROOT / "lib"), str(ROOT)]),
         "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]),
     }
+    (folder / "no_pandas").mkdir(exist_ok=True)
+    (folder / "no_pandas" / "pandas.py").write_text("raise ImportError")
     environment.pop("PYTHONDONTWRITEBYTECODE", None)  # or every run would compile its imports
     if cold:
         environment["NUMBA_CACHE_DIR"] = tempfile.mkdtemp(dir=folder)
     with tempfile.TemporaryFile("w+") as output:
         started = time.perf_counter()
-        child = subprocess.Popen(arguments, stdout=output, cwd=folder, env=environment)
+        notes = subprocess.DEVNULL if quiet else None
+        child = subprocess.Popen(
+            arguments, stdout=output, stderr=notes, cwd=folder, env=environment
+        )
         _, child.returncode, usage = os.wait4(child.pid, 0)
         seconds = time.perf_counter() - started
         if child.returncode:
