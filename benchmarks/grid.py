@@ -56,7 +56,7 @@ def jobs_on(shape: str, file: str) -> Iterator[Job]:
     models = ["nb", *["multinomial"] * (shape in COUNTS), "bernoulli", "logistic", "knn", "auto"]
     yield job("describe", "describe {}", "describe - {}")
     one_hot = " --one-hot" * (shape == "codes")
-    yield job(f"convert{one_hot}", "convert {} ours.tsv" + one_hot, "convert - {}")
+    yield job(f"convert{one_hot}", f"convert {{}} ours.{'arff' if shape == 'sparse' else 'tsv'}{one_hot}", "convert - {}")
     yield job("split", "split {} " + shape, "split - {}")
     for model in models:
         yield job(f"evaluate {model}", f"evaluate {model} {{}} --folds 5", f"evaluate {model} {{}}")

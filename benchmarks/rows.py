@@ -27,7 +27,7 @@ def command(*arguments: str) -> Command:
 
 def peer(name: str, *arguments: str) -> dict[str, Command]:
     """scikit-learn loads pandas wherever it is installed, so peers that need none do not see it."""
-    needs_pandas = any(word.endswith(".csv") or word in ("convert", "split") for word in arguments)
+    needs_pandas = any(word.endswith(".csv") for word in arguments)
     hide = "" if needs_pandas else "sys.path.insert(0, 'no_pandas'); "
     program = f"import sys; {hide}import benchmarks.peers.{name}"
     return {"scikit-learn script": [sys.executable, "-c", program, *arguments]}

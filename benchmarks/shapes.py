@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -56,8 +57,9 @@ def sparse(path: Path, rows: int, width: int) -> None:
     X, y = word_counts(rows, width, 3)
     lines = ["@relation words", *(f"@attribute w{j} numeric" for j in range(width))]
     lines += ["@attribute label {a,b,c}", "@data"]
-    for row, label in zip(X, y, strict=True):
-        cells = "".join(f"{j} {x:g}," for j, x in zip(row.coords[0], row.data, strict=True))
+    for (start, stop), label in zip(pairwise(X.indptr), y, strict=True):
+        stored = zip(X.indices[start:stop], X.data[start:stop], strict=True)
+        cells = "".join(f"{j} {x:g}," for j, x in stored)
         lines.append(f"{{{cells}{width} {'abc'[label]}}}")
     path.write_text("\n".join([*lines, ""]))
 

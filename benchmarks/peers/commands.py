@@ -23,9 +23,6 @@ def sk(name: str) -> Any:
 def read_frame() -> Any:
     import pandas as pd
 
-    if path.endswith(".arff"):
-        X, y = read_sparse()
-        return pd.DataFrame(X.astype(np.uint8).toarray()).assign(label=y)
     return pd.read_csv(path, engine="pyarrow" if "tall" in path else "c")
 
 
@@ -138,6 +135,14 @@ if command == "describe":
         print(frame.isna().sum(), *(frame[c].value_counts() for c in frame.select_dtypes("str")))
         if numbers.size:
             print(numbers.quantile([0, 0.25, 0.5, 0.75, 1]).T.to_string())
+elif command in ("convert", "split") and path.endswith(".arff"):
+    import arff
+
+    with open(path) as file:
+        content = arff.load(file, return_type=arff.LOD)
+    data, order = content["data"], np.random.default_rng(0).permutation(len(content["data"]))
+    for number, part in enumerate(np.split(order, [len(data) // 5] * (command == "split"))):
+        Path(f"peer{number}.arff").write_text(arff.dumps(content | {"data": [data[i] for i in part]}))
 elif command == "convert":
     frame = read_frame()
     if "code" in frame:
