@@ -10,7 +10,15 @@ import numpy as np
 
 from mllabs.kernels.lbfgs import Inverse
 from mllabs.kernels.parallel import row_blocks
-from mllabs.support.arrays import Floats, Matrix, csr, dense, is_sparse, side_by_side, with_values
+from mllabs.support.arrays import (
+    Floats,
+    Matrix,
+    dense,
+    is_sparse,
+    shifted,
+    side_by_side,
+    with_values,
+)
 
 Probabilities = Callable[[Floats, Matrix], Floats]  # from theta and rows to (rows, outputs)
 FULL_PARAMETERS = 600  # up to here the whole Hessian is estimated
@@ -53,9 +61,7 @@ class Curvature:
 
     def _use(self, sample: Matrix, weights: Floats) -> Matrix:
         self.sample, self.sample_weights, m = sample, weights, sample.shape[0]
-        design = side_by_side([sample, np.ones((m, 1))])
-        centers = csr(self.center[None])[np.zeros(m, int)] if is_sparse(sample) else self.center
-        design = design - centers
+        design = shifted(side_by_side([sample, np.ones((m, 1))]), self.center)
         self.design = dense(design) if self.blocks else design * design
         return design
 

@@ -7,7 +7,17 @@ points are close together and far from the origin, so it serves only to rule poi
 import numpy as np
 
 from mllabs.kernels.parallel import over_blocks, row_blocks
-from mllabs.support.arrays import Floats, Ints, Matrix, is_sparse, row_width
+from mllabs.support.arrays import (
+    Floats,
+    Ints,
+    Matrix,
+    dense,
+    filled_columns,
+    is_sparse,
+    row_width,
+    stored_rows,
+    with_values,
+)
 
 SUMMED_AT_ONCE = 4096  # einsum cuts a row above 8192 columns at places that depend on the others
 
@@ -15,6 +25,8 @@ SUMMED_AT_ONCE = 4096  # einsum cuts a row above 8192 columns at places that dep
 def squared_norms(X: Matrix) -> Floats:
     """(X * X).sum(axis=1) of a float matrix. A row rounds alike alone and among others."""
     if is_sparse(X):
+        if X.format == "csr" and X.has_canonical_format:
+            return np.asarray(with_values(X, np.square(X.data, dtype=float)) @ np.ones(X.shape[1]))
         return np.asarray(X.multiply(X).sum(axis=1)).ravel()
     if X.shape[1] <= SUMMED_AT_ONCE:
         return np.asarray(np.einsum("ij,ij->i", X, X))
@@ -49,8 +61,16 @@ def all_distances(A: Floats, B: Floats) -> Floats:
     return distances
 
 
-def own_distances(X: Floats, centers: Floats, labels: Ints) -> Floats:
+def own_distances(X: Matrix, centers: Floats, labels: Ints) -> Floats:
     """‖X[i] - centers[labels[i]]‖² for each row."""
+    if is_sparse(X):  # ‖μ‖² + Σ x (x - 2μ), but for the columns that may lie far from 0
+        filled, rows, others = filled_columns(X), stored_rows(X), np.ones(X.shape[1])
+        others[filled] = 0
+        terms = others[X.indices] * X.data * (X.data - 2 * centers[labels[rows], X.indices])
+        rest = squared_norms(centers * others)[labels] + np.bincount(rows, terms, len(labels))
+        return np.asarray(
+            rest.clip(min=0) + own_distances(dense(X[:, filled]), centers[:, filled], labels)
+        )
 
     def block(rows: slice) -> Floats:
         return squared_norms(X[rows] - centers.take(labels[rows], axis=0))

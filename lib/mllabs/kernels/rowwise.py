@@ -6,7 +6,9 @@ Each result is (n, K), laid out by columns: numpy then finds a row's sum or maxi
 import numpy as np
 
 from mllabs.kernels.parallel import BLOCK_CELLS, over_blocks
-from mllabs.support.arrays import Array, Floats, Ints, Matrix, is_sparse
+from mllabs.support.arrays import Floats, Matrix, csr_view, dense, is_sparse, with_values
+
+HUGE_TERM = 1e4
 
 
 def products(X: Matrix, table: Floats) -> Floats:
@@ -18,17 +20,34 @@ class Lookup:
     """`sums(X)[i, k]` is Σ_j tables[j][k, X[i, j]], to which the code -1 adds nothing."""
 
     def __init__(self, tables: list[Floats]) -> None:
-        padded = [np.vstack([np.zeros(len(table)), table.T]) for table in tables]
-        self.slots = np.vstack(padded)
-        self.offsets = np.cumsum([1, *map(len, padded)])[:-1, None]
+        starts = np.cumsum([0, *(table.shape[1] for table in tables)])[:-1]
+        self.slots = np.ascontiguousarray(
+            np.insert(np.concatenate(tables, axis=1).T, starts, 0, axis=0)
+        )
+        self.offsets = (starts + np.arange(1, len(tables) + 1))[:, None]
 
-    def sums(self, X: Ints) -> Floats:
+    def sums(self, X: Matrix) -> Floats:
+        if is_sparse(X):
+            return self._sparse_sums(X)
         places = np.add(X.T, self.offsets, order="C")
         return np.asfortranarray(self.slots.take(places, axis=0, mode="clip").sum(axis=0))
 
+    def _sparse_sums(self, X: Matrix) -> Floats:
+        """Every row starts as if all its codes were 0. A huge term would swamp the others before
+        it is taken off again, so such columns are looked up in full."""
+        firsts = self.offsets[:, 0]
+        zeros, is_huge = self.slots[firsts], (abs(self.slots[firsts]) > HUGE_TERM).any(axis=1)
+        cells = (~is_huge[X.indices]).astype(float)
+        chosen = csr_view(cells, firsts[X.indices] + X.data, X.indptr, len(self.slots))
+        sums = zeros[~is_huge].sum(axis=0) - with_values(X, cells) @ zeros + chosen @ self.slots
+        in_full = self.slots[dense(X[:, is_huge]) + firsts[is_huge]].sum(axis=1)
+        return np.asfortranarray(sums + in_full)
 
-def quadratic_sums(X: Array, centers: Floats, factors: Floats, constants: Floats) -> Floats:
+
+def quadratic_sums(X: Matrix, centers: Floats, factors: Floats, constants: Floats) -> Floats:
     """nansum over j of factors[k, j] (X[i, j] - centers[k, j])² + constants[k, j], to ±1e300."""
+    if is_sparse(X):
+        return _sparse_quadratic_sums(X, centers, factors, constants)
     columns = np.ascontiguousarray(X.T)
     squares = columns - centers[:, :, None]  # (K, d, n)
     np.square(squares, out=squares)
@@ -39,6 +58,23 @@ def quadratic_sums(X: Array, centers: Floats, factors: Floats, constants: Floats
             return np.asarray(sums + constants @ (columns == columns)).T
     sums += constants.sum(axis=1, keepdims=True)
     return np.asarray(sums).T
+
+
+def _sparse_quadratic_sums(
+    X: Matrix, centers: Floats, factors: Floats, constants: Floats
+) -> Floats:
+    """a (x - μ)² = a x² - 2 a μ x + a μ², but for columns in which those terms would cancel."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        at_zero = factors * centers**2
+        is_huge = ~(abs(at_zero) < HUGE_TERM).all(axis=0) | (abs(factors) > 1e50).any(axis=0)
+    sums = quadratic_sums(
+        dense(X[:, is_huge]), *(part[:, is_huge] for part in (centers, factors, constants))
+    )
+    factors, at_zero = np.where(is_huge, 0, factors), np.where(is_huge, 0, at_zero + constants)
+    cells, missing = np.nan_to_num(X.data), 1.0 * np.isnan(X.data)
+    for values, table in (cells**2, factors), (cells, -2 * factors * centers), (missing, -at_zero):
+        sums += products(with_values(X, values), table)
+    return np.asarray(sums + at_zero.sum(axis=1))
 
 
 def squared_lengths(X: Floats, centers: Floats, transforms: Floats) -> Floats:

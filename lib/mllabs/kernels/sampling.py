@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mllabs.support.arrays import Array, Floats, Ints, Matrix, is_sparse
+from mllabs.support.arrays import Array, Floats, Ints, Matrix, is_sparse, with_values
 from mllabs.support.errors import DataError
 
 
@@ -25,7 +25,8 @@ def held_out_mask(labels: Ints, share: float, seed: int) -> Array:
 
 def fingerprints(X: Matrix) -> Floats:
     """A number for each sparse row, which equal rows share and others all but never."""
-    return np.asarray(X @ np.random.default_rng(0).random(X.shape[1]))
+    known = with_values(X, np.nan_to_num(X.data, nan=np.pi))
+    return np.asarray(known @ np.random.default_rng(0).random(X.shape[1]))
 
 
 def content_order(X: Array) -> Ints:

@@ -37,8 +37,8 @@ def log_prior(N_k: Array, smoothing: float) -> Floats:
 
 
 def log_conditionals(N_kjv: Array, smoothing: float) -> Floats:
-    """log p(x_j = v | y = k) for one feature j, of shape (K, |V_j|)."""
-    N_kj, V_j = N_kjv.sum(axis=1, keepdims=True), N_kjv.shape[1]  # N_kj leaves out missing cells
+    """log p(x_j = v | y = k) for one feature j, of shape (K, |V_j|), or for a stack of them."""
+    N_kj, V_j = N_kjv.sum(axis=-1, keepdims=True), N_kjv.shape[-1]  # N_kj leaves out missing cells
     with np.errstate(divide="ignore", invalid="ignore"):
         # p(x_j = v | y = k) = (N_kjv + 1) / (N_kj + |V_j|)
         logs = np.log(N_kjv + smoothing) - np.log(N_kj + smoothing * V_j)

@@ -14,10 +14,10 @@ import numpy as np
 
 from mllabs.kernels.rowwise import quadratic_sums
 from mllabs.kernels.sums import Moments, median_gaps, moments_by_group
-from mllabs.support.arrays import Array, Floats, Ints, Weights
+from mllabs.support.arrays import Array, Floats, Ints, Matrix, Weights
 
 
-def fit(X: Array, y: Ints, classes: int, weights: Weights = None) -> Moments:
+def fit(X: Matrix, y: Ints, classes: int, weights: Weights = None) -> Moments:
     """The maximum-likelihood estimates, wherever a class's rows can give them."""
     found = counts, means, variances = moments_by_group(X, y, classes, weights)
     mean, pooled, overall = across_classes(found)

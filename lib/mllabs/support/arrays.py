@@ -1,5 +1,6 @@
 """Array types, and helpers that treat dense and sparse matrices alike."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,7 @@ def is_sparse(X: object) -> bool:
 
 def dense(X: Matrix) -> Array:
     if is_sparse(X):
-        check_dense(X.shape[0], X.shape[1], "the dense form of this sparse matrix")
+        check_dense(X.shape[0], math.prod(X.shape[1:]), "the dense form of this sparse matrix")
         X = X.toarray()
     return np.asarray(X)
 
@@ -43,6 +44,26 @@ def with_values(X: Matrix, values: Array) -> Matrix:
     return csr((values, X.indices, X.indptr), shape=X.shape)
 
 
+def stored_rows(X: Matrix) -> Ints:
+    """The row of each stored cell of a sparse matrix."""
+    return np.repeat(np.arange(X.shape[0]), np.diff(X.indptr))
+
+
+def cells_of(X: Matrix) -> Array:
+    """The cells that the matrix stores."""
+    return np.asarray(X.data if is_sparse(X) else X)
+
+
+def stored_counts(X: Matrix) -> Ints:
+    """How many cells each column of a sparse matrix stores."""
+    return np.bincount(X.indices, minlength=X.shape[1])
+
+
+def shifted(X: Matrix, origin: Floats) -> Matrix:
+    """X - origin. A sparse X stays so where the origin is 0."""
+    return X - (csr(origin[None])[np.zeros(X.shape[0], int)] if is_sparse(X) else origin)
+
+
 def side_by_side(blocks: list[Matrix]) -> Matrix:
     """The blocks' columns in one matrix, which is sparse if any block is."""
     blocks = [block for block in blocks if block.shape[1]] or blocks[:1]
@@ -53,6 +74,16 @@ def side_by_side(blocks: list[Matrix]) -> Matrix:
 
         return hstack([csr(block) for block in blocks], format="csr")
     return np.hstack(blocks)
+
+
+def split_columns(X: Matrix, count: int) -> tuple[Array, Matrix]:
+    """The first columns as an array, and the others."""
+    return dense(X[:, :count]), X[:, count:] if count else X
+
+
+def filled_columns(X: Matrix) -> Ints:
+    """Those of a sparse matrix that are stored in most rows."""
+    return np.flatnonzero(2 * stored_counts(X) > X.shape[0])
 
 
 def row_range(X: Matrix, rows: slice) -> Matrix:
