@@ -12,11 +12,13 @@ import numpy as np
 
 from mllabs.kernels.distances import all_distances, pair_distances
 from mllabs.kernels.parallel import in_parallel, one_blas_thread, over_blocks, row_blocks
-from mllabs.kernels.screens import Screen, SparseScreen, cheapest_screens_first
+from mllabs.kernels.screens import Screen, cheapest_screens_first, group_minima
+from mllabs.kernels.sparse_neighbors import SparseRows
 from mllabs.support.arrays import Array, Floats, Ints, Matrix, csr, dense, is_sparse, row_range
 
 TILE_ROWS = 4096
 BLOCK_QUERIES = 256
+BOUNDS, SPARSE_BOUNDS = 2**20, 2**18  # that are held at a time
 PAIR_COST = 64  # one true distance takes about as long as this many bounds
 TREE_COLUMNS = 8
 TIE = 1e-9  # distances that are equal on paper differ by less than this share
@@ -40,19 +42,22 @@ class NeighborSearch:
     def __init__(self, X: Matrix, k: int, tree: bool = False, slack: float = 0.0) -> None:
         self.X = csr(X, dtype=float) if is_sparse(X) else _by_rows(X)
         self.k, self.slack, self.tree = k, slack, None
-        n, d = X.shape
+        self.sparse, (n, d) = SparseRows(self.X) if is_sparse(X) else None, X.shape
+        self.tile_rows = n if self.sparse else min(max(TILE_ROWS, 256 * k), n)
         if tree and not is_sparse(X) and 0 < d <= TREE_COLUMNS and n > 500 * 2 ** max(d - 3, 0):
             from scipy.spatial import KDTree
 
             self.tree = KDTree(self.X, leafsize=16, compact_nodes=False, balanced_tree=False)
-        self._recipes: list[Callable[[], Screen | SparseScreen]] = []
-        self._screens: dict[int, Screen | SparseScreen] = {}
+        self._recipes: list[Callable[[], Screen]] = []
+        self._screens: dict[int, Screen] = {}
 
     def by_blocks(self, work: Callable[[Matrix], Any], queries: Matrix) -> list[Any]:
         """work(block) for blocks of the queries that suit a search, on all threads."""
         most = min(BLOCK_QUERIES * (16 if self.tree else 1), 2**18 // self.k)
+        if not self.tree:
+            most = min(most, max((SPARSE_BOUNDS if self.sparse else BOUNDS) // self.tile_rows, 16))
         blocks = row_blocks(queries.shape[0], 1, most)
-        if len(blocks) > 1 and not self.tree and self.X.shape[1]:
+        if len(blocks) > 1 and not (self.tree or self.sparse) and self.X.shape[1]:
             self._screen(0)  # built here, where every thread can help
         return in_parallel(lambda rows: work(row_range(queries, rows)), blocks, "neighbours")
 
@@ -60,8 +65,8 @@ class NeighborSearch:
         m, (n, d) = queries.shape[0], self.X.shape
         if not m:
             return Pairs(np.arange(0), np.arange(0), np.zeros(0))
-        if is_sparse(self.X):
-            return self._screened(csr(queries, dtype=float))
+        if self.sparse:
+            return self._by_products(self.sparse, queries)
         queries = _by_rows(dense(queries))
         if m * n * (d + 30) < 100_000 or not d:
             rows = np.broadcast_to(np.arange(n), (m, n))
@@ -78,6 +83,22 @@ class NeighborSearch:
         distances = np.take_along_axis(distances, order, axis=1)
         query, rank = np.nonzero(distances <= self._reach(distances[:, self.k - 1, None]))
         return Pairs(asking[query], rows[query, order[query, rank]], distances[query, rank])
+
+    def _by_products(self, sparse: SparseRows, queries: Matrix) -> Pairs:
+        asking, rows, distances, rough = sparse.candidates(queries, self.k, self._reach)
+        # Short texts tie by the thousand. Made equal, those are quick to sort.
+        usual = rough[asking].clip(min=1e-100)
+        is_tie = abs(distances - usual) < 1e-13 * usual
+        distances[is_tie] = usual[is_tie]
+        with np.errstate(over="ignore"):
+            return self._nearest(Pairs(asking, rows, distances), [distances / usual], len(rough))[0]
+
+    def _nearest(self, pairs: Pairs, keys: list[Array], m: int) -> tuple[Pairs, Floats]:
+        """Those that are as near as the k-th once they are sorted, and each query's reach."""
+        order = np.lexsort([*keys, pairs.query.astype(np.min_scalar_type(m))])  # small sorts faster
+        by_query, by_distance = pairs.query[order], pairs.distance[order]
+        reach = self._reach(by_distance[by_query.searchsorted(np.arange(m)) + (self.k - 1)])
+        return pairs.take(order[by_distance <= reach[by_query]]), reach
 
     def _by_tree(self, tree: Any, queries: Array) -> Pairs:
         """The tree is asked for more rows until the last is clearly farther than the k-th."""
@@ -102,7 +123,7 @@ class NeighborSearch:
             level += 1
         return found
 
-    def _screen(self, level: int) -> tuple[Screen | SparseScreen, bool]:
+    def _screen(self, level: int) -> tuple[Screen, bool]:
         """The screen at this level, and whether it is the last.
 
         Two threads may both build it. A lock could deadlock, since building uses the pool too.
@@ -113,12 +134,12 @@ class NeighborSearch:
                 self._screens[level] = self._recipes[level]()
         return self._screens[level], level == len(self._recipes) - 1
 
-    def _sift(self, queries: Matrix, screen: Screen | SparseScreen, last: bool) -> Pairs | None:
+    def _sift(self, queries: Matrix, screen: Screen, last: bool) -> Pairs | None:
         """The neighbours, or None if this screen lets too many rows through."""
         m, n, k = queries.shape[0], self.X.shape[0], self.k
         probes, everyone, best = screen.probes(queries), np.arange(m), list[Pairs]()
         # Tiles interleave, so that each is a fair sample even when the rows are sorted.
-        tiles = max(n // max(TILE_ROWS * BLOCK_QUERIES // m, 16 * k), 1)
+        tiles = max(n // max(BOUNDS // m, self.tile_rows), 1)
         for first in range(tiles):
             bounds = screen.bounds(probes, slice(first, n, tiles))
             if first == 0:
@@ -133,11 +154,9 @@ class NeighborSearch:
             rows = columns * tiles + first
             found = Pairs(asking, rows, pair_distances(queries, asking, self.X, rows))
             pairs = joined([*best, found.take(found.distance <= reach[asking])]) if best else found
-            small = pairs.query.astype(np.min_scalar_type(m))  # which sorts faster
-            order = np.lexsort((pairs.row, pairs.distance, small))
-            by_query, by_distance = pairs.query[order], pairs.distance[order]
-            reach = self._reach(by_distance[by_query.searchsorted(everyone) + (k - 1)])
-            best = [pairs.take(order[by_distance <= reach[by_query]])]
+            keys = [pairs.row, pairs.distance] if best else [pairs.distance]
+            nearest, reach = self._nearest(pairs, keys, m)
+            best = [nearest]
         return best[0]
 
 
@@ -149,14 +168,13 @@ def _low_columns(bounds: Floats, k: int) -> Ints:
     """k different columns of each row with low bounds: the best of the best in 8k groups."""
     if k == 1:
         return np.asarray(bounds.argmin(axis=1)[:, None])
-    groups = min(8 * k, bounds.shape[1])
-    size = bounds.shape[1] // groups
-    if size < 8:
-        return np.argpartition(bounds, k - 1, axis=1)[:, :k]
-    grouped = bounds[:, : groups * size].reshape(len(bounds), groups, size)
-    columns = grouped.argmin(axis=2) + np.arange(groups) * size
-    lowest = np.argpartition(np.take_along_axis(bounds, columns, axis=1), k - 1, axis=1)[:, :k]
-    return np.take_along_axis(columns, lowest, axis=1)
+    lowest = np.argpartition(minima := group_minima(bounds, k), k - 1, axis=1)[:, :k]
+    if (size := bounds.shape[1] // minima.shape[1]) == 1:
+        return lowest
+    grouped = bounds[:, : 8 * k * size].reshape(len(bounds), size, 8 * k)
+    return np.asarray(
+        lowest + 8 * k * grouped[np.arange(len(bounds))[:, None], :, lowest].argmin(axis=2)
+    )
 
 
 def _by_rows(X: Array) -> Array:

@@ -24,7 +24,7 @@ import numpy as np
 
 from mllabs.kernels.distances import squared_norms
 from mllabs.kernels.parallel import over_blocks
-from mllabs.support.arrays import Array, Floats, Matrix, dense, is_sparse
+from mllabs.support.arrays import Array, Floats
 
 SAMPLE_ROWS = 2000
 MOST_DIRECTIONS = 126
@@ -33,7 +33,7 @@ MOST_DIRECTIONS = 126
 class Probes(NamedTuple):
     """Queries as a screen takes them: bound = vectors · (a screened row) + offsets."""
 
-    vectors: Matrix
+    vectors: Floats
     offsets: Floats
 
 
@@ -95,37 +95,24 @@ class Screen:
         return points, np.where(wild, -8 * self.huge, (1 - self.margin) * norms)
 
 
-class SparseScreen:
-    """The same for sparse rows, which centring or projecting would fill in."""
-
-    unit = 1.0
-
-    def __init__(self, X: Matrix) -> None:
-        self.X, self.tiles = X, dict[tuple[int, ...], Matrix]()
-        self.margin = rounding_margin(X.shape[1], float)
-        self.norms = (1 - self.margin) * squared_norms(X)
-
-    def probes(self, queries: Matrix) -> Probes:
-        return Probes(-2 * queries, (1 - self.margin) * squared_norms(queries) - 1e-250)
-
-    def bounds(self, probes: Probes, tile: slice) -> Floats:
-        key = tile.indices(self.X.shape[0])
-        if key not in self.tiles:
-            self.tiles[key] = self.X[tile].T.tocsr()
-        return np.asarray(dense(probes.vectors @ self.tiles[key]) + self.norms[tile])
-
-
-def cheapest_screens_first(X: Matrix) -> list[Callable[[], Screen | SparseScreen]]:
+def cheapest_screens_first(X: Array) -> list[Callable[[], Screen]]:
     """How to build each. A later one is tighter, and the last is as tight as rounding allows."""
-    if is_sparse(X):
-        return [partial(SparseScreen, X)]
     frame = Frame(X)
-    recipes: list[Callable[[], Screen | SparseScreen]] = []
+    recipes: list[Callable[[], Screen]] = []
     if (directions := main_directions(X, frame)) is not None:
         recipes.append(partial(Screen, X, frame, np.float32, directions))
     if rounding_margin(X.shape[1], np.float32) < 0.05:
         recipes.append(partial(Screen, X, frame, np.float32, None))
     return [*recipes, partial(Screen, X, frame, float, None)]
+
+
+def group_minima(bounds: Floats, k: int) -> Floats:
+    """For each row, the least bound in each of 8k groups of columns, or else all of its bounds.
+    Group g has the columns g, g + 8k and so on. The k-th least of these is near that of all."""
+    size = bounds.shape[1] // (8 * k)
+    if size < 4:
+        return bounds
+    return np.asarray(bounds[:, : 8 * k * size].reshape(len(bounds), size, 8 * k).min(axis=1))
 
 
 def rounding_margin(width: int, dtype: Any, directions: int = 0) -> float:
