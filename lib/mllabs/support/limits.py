@@ -5,6 +5,7 @@ from mllabs.support.errors import DataError
 FILE_BYTES = 2 * 1024**3
 LINE_CHARACTERS = 16 * 1024**2
 ROWS = 100_000_000
+EMPTY_ROWS = 1_000_000  # of a sparse matrix, which a few bytes could declare
 COLUMNS = 10_000_000  # also the largest word id
 DENSE_CELLS = 500_000_000
 CLASSES = 1000

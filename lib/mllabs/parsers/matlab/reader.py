@@ -68,6 +68,9 @@ class MatFile:
         X = self._load(name)
         if X.ndim != 2 or X.dtype.kind not in "biuf" or 0 in X.shape:
             raise FileError(self.path, f"{name} must be a matrix of real numbers, a row an example")
+        if is_sparse(X) and X.shape[0] > X.nnz + limits.EMPTY_ROWS:
+            cause = f"{name} is declared with {X.shape[0]:,} rows, but holds only {X.nnz:,} numbers"
+            raise FileError(self.path, cause)
         X = csr(X, dtype=float) if is_sparse(X) else X
         cells = X.data if is_sparse(X) else X
         largest = np.fmax.reduce(abs(cells), None, initial=0) if cells.dtype.kind == "f" else 0
