@@ -62,7 +62,8 @@ def test_copies_do_not_sway_the_choice():
 
 
 def test_text_by_hand():
-    counts, tokens = bag_of_phrases(["no fun", "fun"])
+    bag = bag_of_phrases(["no fun", "fun"])
+    counts, tokens = bag.counts, bag.words
     assert tokens == [
         "fun",
         "no",

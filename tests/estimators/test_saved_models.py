@@ -133,7 +133,7 @@ def edited(change):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (edited(lambda m: m.update(version=4, model=None)), "newer"),
+        (edited(lambda m: m.update(version=5, model=None)), "newer"),
         (edited(lambda m: m["model"].update(type="os.system")), "damaged"),
         (edited(lambda m: m["model"]["state"].pop("means_")), "damaged"),
         (edited(lambda m: m["model"]["state"]["means_"].update(shape=[10**9, 10**9])), "damaged"),
@@ -254,6 +254,6 @@ def test_every_field_is_documented(mllabs, name, file):
     with np.load("m") as stored:
         manifest = json.loads(stored["model.json"]) | {"settings": None}
     page = (ROOT / "docs" / "model-files.md").read_text(encoding="utf-8")
-    assert manifest["version"] == 3 and not {
+    assert manifest["version"] == 4 and not {
         key for key in keys_of(manifest) if f"`{key}`" not in page
     }

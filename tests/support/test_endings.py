@@ -105,12 +105,14 @@ def test_small_files_that_claim_huge_sizes_are_refused_at_once():
     )
     write("input/t.mat", claim)
     write("input/mail/ind_to_vocab.txt", "0 a\n4000000000 b\n")
-    attributes = "".join(f"@attribute a{n} numeric\n" for n in range(30_000))
+    attributes = "".join(f"@attribute a{n} {{0,1}}\n" for n in range(30_000))
     write(
         "input/t_train.arff",
         write("input/t_test.arff", attributes + "@data\n" + "{}\n" * 30_000).read_bytes(),
     )
-    for call in "run_knn.py t", "run_spam.py mail", "run_NB.py t":
+    numbers = attributes.replace("{0,1}", "numeric") + "@data\n" + "{}\n{29999 1}\n" * 15_000
+    write("input/u_train.arff", write("input/u_test.arff", numbers).read_bytes())
+    for call in "run_knn.py t", "run_spam.py mail", "run_NB.py t", "run_LR.py u 0.1":
         process(*call.split(), before=capped(AS=2**30, CPU=10), OMP_NUM_THREADS="1").refused(
             1, "limit"
         )

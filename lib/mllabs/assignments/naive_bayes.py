@@ -40,9 +40,9 @@ def calculate_prior_probabilities(labels: Sequence[Hashable]) -> dict[Any, float
 
 def calculate_likelihood(messages: Sequence[Message], labels: Any, alpha: float = 1) -> Likelihood:
     """likelihood[label][word] is p(word | label), with words in lower case."""
-    counts, words = count_tokens([_tokens(message) for message in messages])
-    model = MultinomialNaiveBayes(alpha).fit(counts, labels)
-    rows = (dict(zip(words, row, strict=True)) for row in model.word_probabilities().tolist())
+    bag = count_tokens([_tokens(message) for message in messages])
+    model = MultinomialNaiveBayes(alpha).fit(bag.counts, labels)
+    rows = (dict(zip(bag.words, row, strict=True)) for row in model.word_probabilities().tolist())
     return dict(zip(model.classes_.tolist(), rows, strict=True))
 
 
@@ -52,10 +52,10 @@ def predict(message: Any, priors: dict[Any, float], likelihood: Likelihood) -> A
     is_column = hasattr(message, "iloc")
     message = message if isinstance(message, str) else list(message)
     single = not is_column and all(isinstance(w, str) and len(w.split()) <= 1 for w in message)
-    counts, words = count_tokens([_tokens(each) for each in ([message] if single else message)])
+    bag = count_tokens([_tokens(each) for each in ([message] if single else message)])
     folded = [{_folded(word): p for word, p in likelihood[label].items()} for label in priors]
-    table = np.array([[row.get(word, 0.0) for word in words] for row in folded])
-    best = most_probable(counts, np.array(list(priors.values())), table)
+    table = np.array([[row.get(word, 0.0) for word in bag.words] for row in folded])
+    best = most_probable(bag.counts, np.array(list(priors.values())), table)
     labels = [list(priors)[code] for code in best]
     return labels[0] if single else labels
 

@@ -154,7 +154,7 @@ class AutoClassifier(Classifier):
         )
 
     def _by_blocks(self, work: Callable[[Any], Array], X: Any) -> Array:
-        return np.concatenate(over_blocks(lambda rows: work(X.rows(rows)), len(X.codes), 1, 4096))
+        return np.concatenate(over_blocks(lambda rows: work(X.rows(rows)), X.length, 1, 4096))
 
 
 def _votes(voters: Voters, X: Floats, learned: Blend) -> Floats:

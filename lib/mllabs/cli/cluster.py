@@ -16,7 +16,7 @@ from mllabs.parsers.points import read_points
 from mllabs.reports import data_plots
 from mllabs.reports.centers import centers_of, centers_table
 from mllabs.reports.console import paragraphs, table
-from mllabs.reports.files import json_text, labels_bytes, with_gaps, write_results
+from mllabs.reports.files import json_text, with_gaps, write_results
 from mllabs.support.errors import DataError, note, quoted
 from mllabs.support.progress import progress
 from mllabs.tables.cells import Coded
@@ -92,7 +92,7 @@ def run(options: Namespace) -> None:
             )
     files = []
     if options.output:
-        files.append((options.output, labels_bytes(with_gaps(labels.tolist(), gaps_of(X), ""))))
+        files.append((options.output, with_gaps(map(str, labels.tolist()), gaps_of(X))))
     write_results(pictures, files)
     if options.json:
         print(json_text(result))

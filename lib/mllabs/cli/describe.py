@@ -9,10 +9,10 @@ import numpy as np
 from mllabs.cli import loading
 from mllabs.cli.parser import Parser
 from mllabs.evaluation.leaks import checked_for_leaks
-from mllabs.evaluation.summary import summarize
+from mllabs.evaluation.summary import summaries
 from mllabs.reports.console import paragraphs, table
 from mllabs.reports.files import json_text
-from mllabs.support.arrays import Floats, Matrix, is_sparse
+from mllabs.support.arrays import Matrix, cells_of, is_sparse
 from mllabs.support.command import tell_error
 from mllabs.support.errors import FileError, Report, note
 from mllabs.tables.cells import Coded
@@ -64,6 +64,9 @@ def _table(options: Namespace, report: Report) -> tuple[int, list[dict[str, Any]
     features, columns = roles.features(), []
     if labels:
         checked_for_leaks(Examples(features, labels).take(np.flatnonzero(labels.codes >= 0)), False)
+    used = file.without([*left_out, *filter(None, [labels and label])]).columns
+    numeric = [column for column in used if column.kind == "numeric"]
+    measured = dict(zip(numeric, summaries(file.matrix(numeric)), strict=True))
     for column in file.columns:
         if labels and column is label:
             facts = _counted("categorical", labels)
@@ -72,14 +75,10 @@ def _table(options: Namespace, report: Report) -> tuple[int, list[dict[str, Any]
         elif column.kind == "categorical":
             facts = _counted(column.kind, column.categories)
         else:
-            facts = _measured(column.kind, column.numbers)
+            facts = {"type": column.kind} | measured[column]
         role = "label" if column is label else "left out" if column in left_out else "feature"
         columns.append({"name": column.name, "role": role} | facts)
     return file.length, columns, labels
-
-
-def _measured(kind: str, numbers: Floats) -> dict[str, Any]:
-    return {"type": kind, "missing": int(np.isnan(numbers).sum())} | summarize(numbers)
 
 
 def _counted(kind: str, coded: Coded) -> dict[str, Any]:
@@ -93,10 +92,10 @@ def _matrix(options: Namespace) -> tuple[int, list[dict[str, Any]], Coded | None
     """The columns of a matrix have no names, so it is described as a whole."""
     X: Matrix
     X, labels, *_ = loading.open_matlab(options).training()
-    cells = X.data if is_sparse(X) else X.ravel("K")
+    cells = cells_of(X).ravel("K")
     kind = f"sparse, {len(cells)} cells stored" if is_sparse(X) else f"numeric, {X.dtype}"
     data = {"name": f"data ({X.shape[1]} columns)", "role": "feature"}
-    facts = _measured(kind, cells.astype(float))
+    facts = {"type": kind} | summaries(cells.astype(float)[:, None])[0]
     label = {"name": "labels", "role": "label"} | _counted("categorical", labels)
     return X.shape[0], [data | facts, label], labels
 

@@ -15,9 +15,9 @@ from mllabs.reports import classifier_plots, scores
 from mllabs.reports.console import accuracy_line, paragraphs
 from mllabs.reports.files import json_text, write_results
 from mllabs.reports.prediction_files import (
+    Batch,
     Columns,
     predictions_file,
-    probability_columns,
     text_column,
 )
 from mllabs.support.errors import quoted
@@ -43,8 +43,8 @@ def run(options: Namespace) -> None:
     files = []
     if options.output:
         columns.append(text_column("predicted", result["classes"], predicted.labels))
-        columns += probability_columns(result["classes"], predicted.probabilities)
-        files.append((options.output, predictions_file(options.output, columns)))
+        batch = Batch(columns, predicted.probabilities)
+        files.append((options.output, predictions_file(options.output, result["classes"], [batch])))
     write_results(pictures, files)
     print(json_text(result, 2) if options.json else _report(result, options))
 

@@ -1,6 +1,8 @@
 """mllabs predict"""
 
 from argparse import Namespace
+from collections.abc import Iterable, Iterator
+from itertools import batched, chain, starmap
 from typing import Any
 
 import numpy as np
@@ -17,13 +19,15 @@ from mllabs.parsers.formats import read_table
 from mllabs.parsers.matlab.reader import MatFile
 from mllabs.parsers.reading import expecting
 from mllabs.reports.files import with_gaps
-from mllabs.reports.prediction_files import predictions_file, probability_columns, text_column
+from mllabs.reports.prediction_files import Batch, formatted_rows, predictions_file, text_column
 from mllabs.support.arrays import Floats
 from mllabs.support.errors import printable
 from mllabs.support.writing import write_files
 from mllabs.tables.examples import Features, Source, gaps_of, match_columns, messages_of
 from mllabs.tables.matching import match_key
 from mllabs.tables.table import Table
+
+EXPLAINED_AT_ONCE = 1000
 
 
 def add_arguments(parser: Parser) -> None:
@@ -38,27 +42,46 @@ def run(options: Namespace) -> None:
     loading.check_predictions_file(options)
     saved = read_model(options.model)
     model, (X, table) = saved.model, _features(options, saved)
-    scores, classes = model.scores(X), [str(name) for name in model.classes_.tolist()]
-    best, order = model.best(scores), model.tie_order_  # that of the training file's classes
-    reasons = _reasons(saved, X, scores) if options.explain and len(best) else []
-    if options.output:
-        columns = loading.id_column(options, table, slice(None))
-        columns.append(text_column(saved.source.label if saved.source else "label", classes, best))
-        columns += probability_columns([classes[k] for k in order], softmax(scores)[:, order])
-        if options.explain:
-            columns.append(text_column("explanation", reasons, np.arange(len(reasons))))
-        write_files([(options.output, predictions_file(options.output, columns, gaps_of(X)))])
-        count = f"{len(best)} prediction{'s' * (len(best) != 1)}"
-        print(printable(f"Wrote {count} to {options.output}"))
-    elif len(best):
+    classes, order = [str(name) for name in model.classes_.tolist()], model.tie_order_
+    ids = loading.id_column(options, table, slice(None))
+
+    def reasons(rows: slice, scores: Floats) -> list[str]:
+        own = X if len(scores) == X.shape[0] else X[rows]
+        return _reasons(saved, own, scores) if len(scores) else []
+
+    def batch(rows: slice, scores: Floats) -> Batch:
+        label = text_column(
+            saved.source.label if saved.source else "label", classes, model.best(scores)
+        )
+        said = reasons(rows, scores) if options.explain else []
+        after = [text_column("explanation", said, np.arange(len(said)))] * options.explain
+        return Batch(
+            [*((n, cells[rows]) for n, cells in ids), label], softmax(scores)[:, order], after
+        )
+
+    def lines(rows: slice, scores: Floats) -> Iterator[str]:
         names = list(map(printable, classes))
-        parts = [[names[code] for code in best.tolist()]]
-        if options.proba:
-            probabilities = softmax(scores)
-            parts += [[f"{names[k]}={p:.6f}" for p in probabilities[:, k].tolist()] for k in order]
+        parts: list[Iterable[str]] = [map(names.__getitem__, model.best(scores).tolist())]
+        if options.proba:  # in the order of the training file's classes
+            form = "\t".join(names[k].replace("%", "%%") + "=%.6f" for k in order)
+            parts.append(formatted_rows(softmax(scores)[:, order], form))
         if options.explain:
-            parts.append(list(map(printable, reasons)))
-        print("\n".join(with_gaps(map("\t".join, zip(*parts, strict=True)), gaps_of(X), "")))
+            parts.append(map(printable, reasons(rows, scores)))
+        return map("\t".join, zip(*parts, strict=True))
+
+    blocks = model.score_blocks(X, EXPLAINED_AT_ONCE if options.explain else None)
+    if options.output:
+        listed, batches = [classes[k] for k in order], starmap(batch, blocks)
+        write_files(
+            [(options.output, predictions_file(options.output, listed, batches, gaps_of(X)))]
+        )
+        count = f"{X.shape[0]} prediction{'s' * (X.shape[0] != 1)}"
+        print(printable(f"Wrote {count} to {options.output}"))
+    elif X.shape[0]:
+        for some in batched(
+            with_gaps(chain.from_iterable(starmap(lines, blocks)), gaps_of(X)), 256, strict=False
+        ):
+            print("\n".join(some))
 
 
 def _reasons(saved: SavedModel, X: Features, scores: Floats) -> list[str]:

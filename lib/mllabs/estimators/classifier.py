@@ -1,14 +1,15 @@
 """The classifier interface. A subclass says how it learns and how it scores; the rest is here."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
 from mllabs.estimators.base import Estimator
 from mllabs.features.classes import encode_labels, label_vector
-from mllabs.kernels.parallel import BLOCK_CELLS, over_blocks
+from mllabs.features.schema import Parts
+from mllabs.kernels.parallel import BLOCK_CELLS, over_blocks, row_blocks
 from mllabs.models.categorical import best_class
 from mllabs.models.softmax import log_softmax, softmax
 from mllabs.support import arrays
@@ -78,6 +79,13 @@ class Classifier(Estimator):
         """(n, K) log posteriors before they are normalised."""
         encoded, _ = self.encoded(X)
         return self._by_blocks(self._once(self._scorer), encoded)
+
+    def score_blocks(self, X: Any, most: int | None = None) -> Iterator[tuple[slice, Floats]]:
+        """`scores(X)` for a block of rows at a time, and never for more than `most`."""
+        (encoded, _), scorer = self.encoded(X), self._once(self._scorer)
+        take = Parts.rows if isinstance(encoded, Parts) else arrays.row_range
+        blocks = row_blocks(X.shape[0], 1, most or 8 * BLOCK_CELLS // len(self.classes_))
+        return ((rows, self._by_blocks(scorer, take(encoded, rows))) for rows in blocks)
 
     def predict_log_proba(self, X: Any) -> Floats:
         return log_softmax(self.scores(X))
@@ -150,13 +158,13 @@ def form_in_own_units(encoder: Any, weights: Floats, intercepts: Floats) -> Line
         weights, numbers = weights.copy(), len(encoder.deviations)
         weights[:, :numbers] /= encoder.deviations
         spreads[:numbers] = np.nan_to_num(encoder.deviations, posinf=0)
-        intercepts = intercepts - weights[:, :numbers] @ encoder.means
+        intercepts = intercepts - weights[:, :numbers] @ encoder.origin
     return LinearForm(weights, intercepts, spreads)
 
 
 def linear_evidence(X: Matrix, weights: Floats, winners: Ints, rivals: Ints) -> Matrix:
     """x_j · (w[winner, j] - w[rival, j]), for scores that are linear in x."""
     X = arrays.csr(X)
-    rows, columns = np.repeat(np.arange(X.shape[0]), np.diff(X.indptr)), X.indices
+    rows, columns = arrays.stored_rows(X), X.indices
     leads = weights[winners[rows], columns] - weights[rivals[rows], columns]
     return arrays.with_values(X, X.data * leads)

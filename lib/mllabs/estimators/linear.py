@@ -16,7 +16,7 @@ from mllabs.estimators.classifier import (
     form_in_own_units,
     linear_evidence,
 )
-from mllabs.features.encoders import Encoder, VectorEncoder, dense_floats
+from mllabs.features.encoders import Encoder, ShiftFreeEncoder, VectorEncoder, dense_floats
 from mllabs.kernels.parallel import one_blas_thread
 from mllabs.kernels.sampling import held_out_mask
 from mllabs.models import logistic, regularized_logistic, softmax
@@ -185,6 +185,9 @@ class RegularizedLogistic(LinearClassifier):
         check_number("l2", self.l2)
         check_number("tolerance", self.tolerance)
         check_whole_number("max_iterations", self.max_iterations)
+
+    def _encoder(self) -> Encoder:
+        return ShiftFreeEncoder(scale=self.scale)  # the bias makes up for a shift, and goes free
 
     def _descend(self, X: Matrix, y: Ints, classes: int, weights: Floats) -> LinearFit:
         check_dense(20 * classes, X.shape[1], "the optimiser's memory")

@@ -10,8 +10,16 @@ from mllabs.tables.examples import Source
 
 
 def migrated(parts: dict[str, Any], version: int) -> dict[str, Any]:
-    for step in (_from_version_1, _from_version_2)[version - 1 :]:
+    for step in (_from_version_1, _from_version_2, _from_version_3)[version - 1 :]:
         parts = step(parts)
+    return parts
+
+
+def _from_version_3(parts: dict[str, Any]) -> dict[str, Any]:
+    if "scale" in parts["encoder"]:
+        parts["encoder"]["origins"] = None
+    if parts["model"] == "AutoClassifier":
+        parts["encoder"]["numbers_are_words"] = False
     return parts
 
 

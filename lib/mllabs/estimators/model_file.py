@@ -7,7 +7,7 @@ import io
 import json
 import warnings
 import zipfile
-from dataclasses import asdict, fields
+from dataclasses import fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,7 +24,7 @@ from mllabs.support.errors import FileError, Note, UsageError
 from mllabs.support.writing import write_files
 from mllabs.tables.examples import Source
 
-FORMAT, FORMAT_VERSION = "mllabs-model", 3
+FORMAT, FORMAT_VERSION = "mllabs-model", 4
 
 
 class SavedModel(NamedTuple):
@@ -46,13 +46,16 @@ def model_bytes(saved: SavedModel) -> bytes:
     is_ours = name in ESTIMATORS and estimator_class(name) is type(model)
     if not (is_ours and hasattr(model, "classes_")):
         raise UsageError("only a trained classifier of mllabs itself can be saved")
-    encoder = asdict(model.encoder_)
+    encoder = dict(vars(model.encoder_))
+    schema = dict(vars(encoder.pop("schema")))
+    if "fields" in schema:  # asdict would copy every word of a vocabulary
+        schema["fields"] = list(map(vars, schema["fields"]))
     content = {
         "model": name,
         "settings": model.get_params(),
         "classes": model.classes_,
         "tie_order": model.tie_order_.tolist(),
-        "schema": encoder.pop("schema"),
+        "schema": schema,
         "encoder": encoder,
         "learned": model.learned._asdict(),
         "source": saved.source and saved.source._asdict(),

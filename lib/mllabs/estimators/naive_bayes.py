@@ -1,8 +1,9 @@
 """The Naive Bayes classifiers. Training only counts, so the smoothing may change afterwards."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -125,7 +126,9 @@ class NaiveBayes(BayesClassifier):
     def _learn(self, X: Parts, y: Ints, classes: int, weights: Weights) -> MixedCounts:
         N_k, N_kjv = categorical.count(X.codes, y, X.sizes, classes, weights)
         nothing = np.zeros((classes, 0), int)
-        moments = gaussian.fit(X.numbers, y, classes, weights) if X.numbers.size else [nothing] * 3
+        moments = (
+            gaussian.fit(X.numbers, y, classes, weights) if X.numbers.shape[1] else [nothing] * 3
+        )
         words = nothing if X.words is None else multinomial.count(X.words, y, classes, weights)[1]
         return MixedCounts._make([N_k, np.hstack([nothing, *N_kjv]), *moments, words])
 
@@ -134,17 +137,26 @@ class NaiveBayes(BayesClassifier):
 
     def category_counts(self) -> list[Array]:
         """N_kjv: for each categorical column, a (K, values) table."""
-        sizes = [len(field.values) for field in self.encoder_.fields("categorical")]
-        return np.hsplit(self.learned.category_counts, np.cumsum(sizes, dtype=int))[:-1]
+        return [table for stack in self._stacked_counts() for table in stack]
+
+    def _stacked_counts(self) -> Iterator[Array]:
+        """(columns, K, values), for each run of columns that have equally many values."""
+        counts, start = self.learned.category_counts, 0
+        for size, run in groupby(self.encoder_.category_sizes()):
+            stop = start + size * (columns := len(list(run)))
+            yield counts[:, start:stop].reshape(len(counts), columns, size).swapaxes(0, 1)
+            start = stop
 
     def category_log_probabilities(self) -> list[Floats]:
         """A value that no class can have adds nothing. A matrix of codes has only those it used."""
-        schema, tables = self.encoder_.schema, list[Floats]()
-        listed = self.smoothing and not (isinstance(schema, MatrixSchema) and schema.size)
+        schema, tables, smoothing = self.encoder_.schema, list[Floats](), self._smoothing
+        if smoothing and not (isinstance(schema, MatrixSchema) and schema.size):
+            stacks = (categorical.log_conditionals(N, smoothing) for N in self._stacked_counts())
+            return [table for stack in stacks for table in stack]
         for counts in self.category_counts():
-            values = slice(None) if listed else counts.any(axis=0)
+            used = counts.any(axis=0)
             tables.append(np.zeros(counts.shape))
-            tables[-1][:, values] = categorical.log_conditionals(counts[:, values], self._smoothing)
+            tables[-1][:, used] = categorical.log_conditionals(counts[:, used], smoothing)
         return tables
 
     def _scorer(self) -> Scorer:
@@ -168,11 +180,11 @@ class NaiveBayes(BayesClassifier):
         return scores
 
     def _by_blocks(self, work: Callable[[Any], Array], X: Any) -> Array:
-        width = (X.numbers.shape[1] + len(X.sizes) + 1) * len(self.classes_)
+        width = (arrays.row_width(X.numbers) + arrays.row_width(X.codes) + 1) * len(self.classes_)
         width += 0 if X.words is None else arrays.row_width(X.words)
-        if len(X.codes) * width <= (cells := max(2 * BLOCK_CELLS, 64 * width)):
+        if X.length * width <= (cells := max(2 * BLOCK_CELLS, 8 * width)):
             return work(X)
-        blocks = over_blocks(lambda rows: work(X.rows(rows)), len(X.codes), width, cells)
+        blocks = over_blocks(lambda rows: work(X.rows(rows)), X.length, width, cells)
         return np.concatenate(blocks)
 
     def _is_linear(self) -> bool:
@@ -192,7 +204,9 @@ class NaiveBayes(BayesClassifier):
 
     def evidence(self, X: Parts, winners: Ints, rivals: Ints) -> Matrix:
         means, (a, b) = self.learned.means, gaussian.log_density_terms(self.learned.variances)
-        won, lost = (a[k] * (X.numbers - means[k]) ** 2 + b[k] for k in (winners, rivals))
+        won, lost = (
+            a[k] * (arrays.dense(X.numbers) - means[k]) ** 2 + b[k] for k in (winners, rivals)
+        )
         blocks = [arrays.csr(np.nan_to_num(won) - np.nan_to_num(lost))]
         if X.sizes:
             weights = np.hstack(self.category_log_probabilities())

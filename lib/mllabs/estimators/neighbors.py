@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mllabs.estimators.classifier import Classifier, LinearForm, Scorer, form_in_own_units
-from mllabs.features.encoders import Encoder, VectorEncoder
+from mllabs.features.encoders import Encoder, ShiftFreeEncoder
 from mllabs.kernels.neighbors import NeighborSearch, joined
 from mllabs.kernels.sampling import fold_copies
 from mllabs.kernels.sums import sums_by_group
@@ -49,7 +49,7 @@ class NearestNeighbors(Classifier):
         check_whole_number("k", self.k)
 
     def _encoder(self) -> Encoder:
-        return VectorEncoder(scale=self.scale, unit_words=True)
+        return ShiftFreeEncoder(scale=self.scale, unit_words=True)
 
     def _learn(self, X: Matrix, y: Ints, classes: int, weights: Weights) -> TrainingRows:
         if self.k > len(y):

@@ -4,6 +4,7 @@ import numpy as np
 
 from mllabs.estimators.classifier import Classifier
 from mllabs.estimators.neighbors import NearestNeighbors
+from mllabs.features.schema import Parts
 from mllabs.support.arrays import Floats, Ints
 from mllabs.tables.examples import Features
 
@@ -16,7 +17,8 @@ def strongest_evidence(model: Classifier, X: Features, scores: Floats) -> list[s
     winners, others = model.best(scores), scores.copy()
     others[np.arange(len(scores)), winners] = -np.inf
     rivals = model.tie_order_[others[:, model.tie_order_].argmax(axis=1)]
-    encoded, numbers = model.encoded(X)[0], model.encoder_.parts(X).numbers
+    encoded = model.encoded(X)[0]
+    numbers = (encoded if isinstance(encoded, Parts) else model.encoder_.parts(X)).numbers
     evidence, name_of = model.evidence(encoded, winners, rivals), model.evidence_names(encoded)
     explanations = []
     for row, rival in enumerate(rivals.tolist()):

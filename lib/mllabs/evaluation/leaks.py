@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from mllabs.kernels.parallel import row_blocks
 from mllabs.kernels.sampling import fingerprints
 from mllabs.support.arrays import Array, Ints, is_sparse
 from mllabs.support.errors import note, quoted
+from mllabs.tables.blocks import SparseColumn
 from mllabs.tables.column import Column
 from mllabs.tables.examples import Examples, Features
 from mllabs.tables.identifiers import is_named_as_id
@@ -58,7 +60,9 @@ def checked_for_leaks(examples: Examples, groups_copies: bool) -> Examples:
 def _columns(X: Features) -> Iterator[tuple[str, Array]]:
     """Each feature's kind and its cells as numbers. A sparse row is one text."""
     if isinstance(X, Table):
-        yield from ((column.kind, X.select(_cells(column))) for column in X.columns)
+        if sparse := [c for c in X.columns if isinstance(c, SparseColumn) and c.kind == "numeric"]:
+            yield "text", fingerprints(X.matrix(list(sparse)))
+        yield from ((c.kind, X.select(_cells(c))) for c in X.without(list(sparse)).columns)
     elif is_sparse(X):
         yield "text", fingerprints(X)
     else:
@@ -117,27 +121,35 @@ def _note_giveaways(examples: Examples) -> None:
         return
     rows = _even_sample(codes)
     y, columns = codes[rows], [c for c in X.columns if c.kind in ("numeric", "categorical")]
+    # A column that is 0 in most rows of two classes cannot tell those apart.
+    fewest = (len(codes) - np.bincount(codes).max()) / 2
+    columns = [column for column in columns if column.most_nonzero(X.length) >= fewest]
     shares = np.bincount(y) / len(y)
     by_chance = len(y) * (1 - shares @ shares)
     if by_chance < FEWEST_ROWS / 2 or not columns:
         return
     whole_rows = X.select(np.arange(X.length))[rows]
-    cells = np.nan_to_num(
-        [_cells(column).take(whole_rows) for column in columns], nan=np.finfo(float).max
-    )
-    order = cells.argsort(axis=1)
-    steps, changes = np.diff(np.take_along_axis(cells, order, 1)) != 0, np.diff(y[order]) != 0
-    # As numbers, each class is one run. As codes, each value has one class, and recurs.
-    as_numbers = changes.sum(axis=1) - (np.count_nonzero(shares) - 1)
-    as_codes = (changes & ~steps).sum(axis=1) + (steps[:, 1:] & steps[:, :-1]).sum(axis=1)
-    is_numeric = np.array([column.kind == "numeric" for column in columns])
-    as_codes[is_numeric & (steps.sum(axis=1) > MOST_CODES)] = len(y)
-    errors = np.where(is_numeric, np.minimum(as_numbers, as_codes), as_codes)
+    blocks = (columns[some] for some in row_blocks(len(columns), len(y)))
+    errors = np.concatenate([_errors(block, whole_rows, y) for block in blocks])
     found = [quoted(columns[j].name) for j in np.flatnonzero(errors <= 0.02 * by_chance)]
     if found:
         more = f", and so do {len(found) - 1} more: {', '.join(found[1:6])}" * (len(found) > 1)
         advice = "If it is not known when the label is wanted, leave it out with --ignore"
         note(f"the column {found[0]} alone gives the label away{more}. {advice}")
+
+
+def _errors(columns: list[Column], rows: Ints, y: Ints) -> Ints:
+    """For each column, about how many of these rows it would label wrongly."""
+    cells = np.array([_cells(column).take(rows) for column in columns], float)
+    cells[np.isnan(cells)] = np.finfo(float).max
+    order = cells.argsort(axis=1)
+    steps, changes = np.diff(np.take_along_axis(cells, order, 1)) != 0, np.diff(y[order]) != 0
+    # As numbers, each class is one run. As codes, each value has one class, and recurs.
+    as_numbers = changes.sum(axis=1) - (len(np.unique(y)) - 1)
+    as_codes = (changes & ~steps).sum(axis=1) + (steps[:, 1:] & steps[:, :-1]).sum(axis=1)
+    is_numeric = np.array([column.kind == "numeric" for column in columns])
+    as_codes[is_numeric & (steps.sum(axis=1) > MOST_CODES)] = len(y)
+    return np.asarray(np.where(is_numeric, np.minimum(as_numbers, as_codes), as_codes))
 
 
 def _even_sample(y: Ints) -> Ints:

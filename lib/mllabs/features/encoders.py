@@ -1,6 +1,6 @@
 """Rows into the form that a model takes. Each encoder learns from training rows alone."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -10,11 +10,20 @@ from mllabs.features.inputs import Schema, fit_schema, read_parts
 from mllabs.features.schema import Field, MatrixSchema, Parts, TableSchema
 from mllabs.features.tokens import token_kind
 from mllabs.kernels.distances import squared_norms
-from mllabs.kernels.sums import moments_by_group, one_hot
+from mllabs.kernels.sums import dense_columns, moments_by_group, one_hot
 from mllabs.support import arrays
-from mllabs.support.arrays import Array, Floats, Matrix, Weights, side_by_side, with_values
+from mllabs.support.arrays import (
+    Array,
+    Floats,
+    Matrix,
+    Weights,
+    cells_of,
+    is_sparse,
+    side_by_side,
+    with_values,
+)
 from mllabs.support.errors import DataError, quoted
-from mllabs.support.limits import DENSE_CELLS
+from mllabs.support.limits import DENSE_CELLS, check_dense
 from mllabs.tables.examples import Features
 from mllabs.tables.frames import table_of_rows
 from mllabs.tables.table import Table
@@ -55,7 +64,7 @@ class Encoder:
         parts = self._flagged(read_parts(self.schema, X))
         has_names = self.flags or isinstance(self.schema, TableSchema)
         # A fold may well hold the only rows of its categories, so only a whole table is judged.
-        if has_names and getattr(X, "rows", None) is None and (parts.codes < 0).any():
+        if has_names and getattr(X, "rows", None) is None and (cells_of(parts.codes) < 0).any():
             self.check_categories(X)
         return parts
 
@@ -75,6 +84,11 @@ class Encoder:
             found += [Field(names[j], kind, ["0", "1"]) for j in self.flags]
         return found
 
+    def category_sizes(self) -> list[int]:
+        """The number of values of each of `fields("categorical")`."""
+        sizes = [len(f.values) for f in self.schema.fields if f.kind == "categorical"]
+        return sizes + [2] * len(self.flags)
+
     def feature_names(self) -> list[str]:
         """One name for each number, then each category, then each word."""
         return [
@@ -86,11 +100,15 @@ class Encoder:
     def _flagged(self, parts: Parts) -> Parts:
         if not self.flags:
             return parts
-        cells = parts.numbers[:, self.flags].astype(float)
-        codes = np.where((cells == 0) | (cells == 1), cells, -1).astype(np.int32)  # -1 is unseen
-        numbers, sizes = np.delete(parts.numbers, self.flags, 1), [2] * len(self.flags)
-        codes = np.hstack([parts.codes, codes])
-        return parts._replace(numbers=numbers, codes=codes, sizes=parts.sizes + sizes)
+        flags, others = (
+            parts.numbers[:, self.flags],
+            np.delete(np.arange(parts.numbers.shape[1]), self.flags),
+        )
+        codes = _mapped(
+            flags, lambda x: np.where((x == 0) | (x == 1), x, np.int32(-1)).astype(np.int32)
+        )  # -1 is unseen
+        codes, sizes = side_by_side([parts.codes, codes]), parts.sizes + [2] * len(self.flags)
+        return parts._replace(numbers=parts.numbers[:, others], codes=codes, sizes=sizes)
 
     def _fit(self, parts: Parts, weights: Weights) -> None:
         """Learn whatever else `_encode` needs."""
@@ -100,10 +118,30 @@ class Encoder:
         return parts
 
 
+@dataclass(kw_only=True)
 class PhraseEncoder(Encoder):
-    """A short text also gives its pairs of words, and the runs of letters in its words."""
+    """A short text also gives its pairs of words, and the runs of letters in its words. Sparse
+    numbers that could be counts are taken as those of words."""
 
+    numbers_are_words: bool = False
     phrases = True
+
+    def fields(self, kind: str) -> list[Field]:
+        if not self.numbers_are_words or kind == "categorical":
+            return super().fields(kind)
+        names = [field.name for field in super().fields("numeric")]
+        return [] if kind == "numeric" else [Field("", kind, names), *super().fields(kind)]
+
+    def _fit(self, parts: Parts, weights: Weights) -> None:
+        self.numbers_are_words = is_sparse(parts.numbers) and not (parts.numbers.data < 0).any()
+
+    def _encode(self, parts: Parts) -> Parts:
+        if self.numbers_are_words:
+            counts = _mapped(arrays.csr(parts.numbers), np.nan_to_num)
+            words = side_by_side([counts, *[parts.words] * (parts.words is not None)])
+            parts = parts._replace(numbers=np.empty((parts.length, 0)), words=words)
+        check_counts(parts.words)
+        return parts._replace(numbers=arrays.dense(parts.numbers))
 
     def fit_transform(self, X: Features, weights: Weights = None) -> Parts:
         parts: Parts = super().fit_transform(X, weights)
@@ -111,8 +149,24 @@ class PhraseEncoder(Encoder):
         return parts._replace(kinds=np.fromiter(map(token_kind, tokens), np.int8))
 
 
-def _flags(numbers: Array) -> list[int]:
+def _mapped(X: Matrix, function: Callable[[Array], Array]) -> Matrix:
+    """function(X), cell by cell. It must leave a 0 as it is."""
+    return with_values(X, function(X.data)) if is_sparse(X) else function(X)
+
+
+def _flags(numbers: Matrix) -> list[int]:
     """The columns that hold 0 and 1 and nothing else. The first rows rule out nearly all others."""
+    if is_sparse(numbers):
+        cells, stored = numbers.data, arrays.stored_counts(numbers)
+        ones, gaps = (
+            np.bincount(numbers.indices, s, len(stored)) for s in (cells == 1, cells != cells)
+        )
+        return list(
+            map(
+                int,
+                np.flatnonzero((ones > 0) & (ones + gaps == stored) & (stored < numbers.shape[0])),
+            )
+        )
 
     def only_0_and_1(X: Array) -> Array:
         return np.asarray(((X == 0) | (X == 1) | (X != X)).all(axis=0))
@@ -124,9 +178,13 @@ def _flags(numbers: Array) -> list[int]:
 
 def one_hot_categories(parts: Parts) -> Matrix:
     """A column for each category. A missing or unseen one sets none of them."""
+    if is_sparse(parts.codes):  # each 0 that is not stored sets a column too
+        check_dense(
+            parts.length, 10 * len(parts.sizes), "the one-hot form of the columns of 0 and 1"
+        )
     width = sum(parts.sizes)
-    sparse = width > DENSE_CATEGORIES or len(parts.codes) * width > DENSE_CELLS // 2
-    columns = zip(parts.codes.T, parts.sizes, strict=True)
+    sparse = width > DENSE_CATEGORIES or parts.length * width > DENSE_CELLS // 2
+    columns = zip(arrays.dense(parts.codes).T, parts.sizes, strict=True)
     return side_by_side([one_hot(codes, size, sparse) for codes, size in columns])
 
 
@@ -148,28 +206,31 @@ class VectorEncoder(Encoder):
     means: Floats | None = None
     deviations: Floats | None = None  # with `scale`
     rarity: Floats | None = None  # with `unit_words` too
+    origins: Floats | None = None  # what `scale` takes off, where that is not the means
+    keeps_zeros: ClassVar[bool] = False
+
+    @property
+    def origin(self) -> Floats:
+        return np.asarray(self.means if self.origins is None else self.origins)
 
     def _fit(self, parts: Parts, weights: Weights) -> None:
-        n, numbers, words = len(parts.numbers), parts.numbers, parts.words
-        if self.scale or not parts.complete or weights is not None:
+        n, numbers, words = parts.length, parts.numbers, parts.words
+        if self.scale or not parts.complete or weights is not None or is_sparse(numbers):
             _, (self.means,), (squares,) = moments_by_group(numbers, np.zeros(n, int), 1, weights)
             # A column that never varied in training tells nothing, whatever it holds later.
             deviations = np.where(squares > 0, np.sqrt(squares), np.inf)
             self.deviations = deviations if self.scale else None
         else:
             self.means = np.einsum("ij->j", numbers, dtype=float) / n
+        if self.keeps_zeros and is_sparse(numbers):
+            self.origins = np.where(2 * arrays.stored_counts(numbers) > n, self.origin, 0)
         if words is not None and self.scale and self.unit_words:
             weights = np.ones(n) if weights is None else weights
             texts_with_word = weights @ (words != 0)
             self.rarity = rarity(texts_with_word, float(weights.sum()))
 
     def _encode(self, parts: Parts) -> Matrix:
-        numbers, words = parts.numbers, parts.words
-        if not parts.complete:
-            numbers = np.where(np.isnan(numbers), np.asarray(self.means), numbers)
-        if self.scale:
-            numbers = numbers - self.means
-            numbers /= self.deviations
+        numbers, words = self._numbers(parts), parts.words
         if self.scale and words is not None:
             words = with_values(words, np.copysign(np.log1p(abs(words.data * 1.0)), words.data))
             if self.rarity is not None:
@@ -178,15 +239,37 @@ class VectorEncoder(Encoder):
                 words.data /= np.repeat(lengths, np.diff(words.indptr))
         return _joined(numbers, parts, words)
 
+    def _numbers(self, parts: Parts) -> Matrix:
+        X: Matrix = (
+            arrays.dense(parts.numbers) if self.origins is None else arrays.csr(parts.numbers)
+        )
+
+        def of_each_cell(by_column: Any) -> Any:
+            return by_column[X.indices] if is_sparse(X) else by_column
+
+        if not parts.complete:
+            X = _mapped(X, lambda cells: np.where(np.isnan(cells), of_each_cell(self.means), cells))
+        if self.scale:
+            cells = cells_of(X := arrays.shifted(X, self.origin))
+            cells /= of_each_cell(self.deviations)
+        return X
+
+
+class ShiftFreeEncoder(VectorEncoder):
+    """For a model to which it is all one where a column's 0 lies. Sparse numbers then stay sparse,
+    since only the columns that are mostly filled have their mean taken off."""
+
+    keeps_zeros = True
+
 
 @dataclass(kw_only=True)
 class CountEncoder(Encoder):
     """One matrix of counts. A missing number counts nothing."""
 
     def _encode(self, parts: Parts) -> Matrix:
-        numbers = parts.numbers if parts.complete else np.nan_to_num(parts.numbers)
-        if numbers.size and numbers.min() < 0:
-            name = quoted(self.feature_names()[int(numbers.min(axis=0).argmin())])
+        numbers = parts.numbers if parts.complete else _mapped(parts.numbers, np.nan_to_num)
+        if cells_of(numbers).min(initial=0) < 0:
+            name = quoted(self.feature_names()[int(arrays.dense(numbers.min(axis=0)).argmin())])
             raise DataError(f"Negative values in data: multinomial needs counts, unlike {name}")
         check_counts(parts.words)
         return _joined(numbers, parts, parts.words)
@@ -198,7 +281,7 @@ def rarity(texts_with_word: Array, texts: float) -> Floats:
 
 
 def check_counts(words: Matrix | None) -> None:
-    if words is not None and (words.data if arrays.is_sparse(words) else words).min(initial=0) < 0:
+    if words is not None and cells_of(words).min(initial=0) < 0:
         raise DataError("Negative values in data: a sparse matrix is read as counts")
 
 
@@ -214,15 +297,13 @@ class PresenceEncoder(Encoder):
     thresholds: Floats = field(default_factory=lambda: np.zeros(0))
 
     def _fit(self, parts: Parts, weights: Weights) -> None:
-        self.thresholds = np.zeros(parts.numbers.shape[1])
-        for position, column in enumerate(parts.numbers.T if self.median_split else []):
-            known = column == column
-            values, codes = np.unique(column[known], return_inverse=True)
-            totals = np.bincount(codes, None if weights is None else weights[known]).cumsum()
-            if len(values) and not (values[0] == 0 and 3 * totals[0] >= totals[-1]):
-                middle = [totals.searchsorted(totals[-1] / 2, side) for side in ("left", "right")]
-                # Where the median is also the maximum, nothing would lie above it.
-                self.thresholds[position] = min(values[middle].mean(), values[-2:][0])
+        X, self.thresholds = parts.numbers, np.zeros(parts.numbers.shape[1])
+        places = np.arange(X.shape[1] * self.median_split)
+        if is_sparse(X) and self.median_split:  # most columns are plainly counts
+            each = np.ones(parts.length) if weights is None else weights
+            places = np.flatnonzero((each @ (X < 0) > 0) | (2 * each @ (X != 0) > each.sum()))
+        for some, columns in dense_columns(X if len(places) == X.shape[1] else X[:, places]):
+            self.thresholds[places[some]] = _splits(columns, weights)
 
     def _encode(self, parts: Parts) -> Matrix:
         words = parts.words
@@ -231,7 +312,32 @@ class PresenceEncoder(Encoder):
                 words = words.copy()
                 words.sum_duplicates()
             words = with_values(words, (words.data > 0).astype(float))
-        return _joined((parts.numbers > self.thresholds).astype(float), parts, words)
+        X, thresholds = parts.numbers, self.thresholds
+        if not is_sparse(X):
+            return _joined((thresholds < X).astype(float), parts, words)
+        present = with_values(
+            X, 1.0 * (X.data > thresholds[X.indices]) - (thresholds[X.indices] < 0)
+        )
+        return _joined(arrays.shifted(present, -1.0 * (thresholds < 0)), parts, words)
+
+
+def _splits(columns: Array, weights: Weights) -> Floats:
+    """For each of these rows of numbers, its median, or 0 if it holds counts."""
+    if weights is None:
+        values = np.sort(columns.astype(float), axis=1)
+        masses = 1.0 * (values == values)
+    else:
+        values = np.take_along_axis(columns, order := columns.argsort(axis=1), 1).astype(float)
+        masses = weights[order] * (values == values)
+    below, each = masses.cumsum(axis=1), np.arange(len(values))
+    total, last = below[:, -1:], ((values == values).sum(axis=1) - 1).clip(min=0)
+    lower, upper = (
+        values[each, n.sum(axis=1).clip(max=last)] for n in (below < total / 2, below <= total / 2)
+    )
+    # Where the median is also the maximum, nothing would lie above it.
+    second = values[each, ((values < values[each, last, None]).sum(axis=1) - 1).clip(min=0)]
+    are_counts = (values[:, 0] == 0) & (3 * (masses * (values == 0)).sum(axis=1) >= total[:, 0])
+    return np.where(are_counts, 0, np.nan_to_num(np.minimum((lower + upper) / 2, second)))
 
 
 def dense_floats(X: Matrix) -> Floats:

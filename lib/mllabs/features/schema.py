@@ -30,23 +30,29 @@ SHORT_TEXT, MOST_PHRASED = 60, 1_000_000  # tokens in the mean text, and in all
 class Parts(NamedTuple):
     """Rows split by the kind of their columns."""
 
-    numbers: Array  # (n, p), NaN where missing
+    numbers: Matrix  # (n, p), NaN where missing; sparse if a large file had them so
     complete: bool  # no number is missing
-    codes: Ints  # (n, q), -1 where the category is missing or unseen
+    codes: Matrix  # (n, q), -1 where the category is missing or unseen; sparse if made of those
     sizes: list[int]  # how many codes each of those columns has
     words: Matrix | None = None  # (n, V) sparse counts
     kinds: Ints = NO_WORDS  # of those V tokens, where the encoder tells them apart
 
+    @property
+    def length(self) -> int:
+        return int(self.codes.shape[0])
+
     def rows(self, chosen: slice | Ints) -> Parts:
-        words = self.words
-        if words is not None:
-            words = row_range(words, chosen) if isinstance(chosen, slice) else words[chosen]
-        return self._replace(numbers=self.numbers[chosen], codes=self.codes[chosen], words=words)
+        def take(X: Matrix) -> Matrix:
+            return row_range(X, chosen) if isinstance(chosen, slice) else X[chosen]
+
+        words = None if self.words is None else take(self.words)
+        return self._replace(numbers=take(self.numbers), codes=take(self.codes), words=words)
 
     def in_order(self, *keys: Array) -> Ints:
         """An order of the rows, by their content and any keys, whichever they came in."""
-        words = np.zeros(len(self.codes)) if self.words is None else fingerprints(self.words)
-        return content_order(np.column_stack([self.numbers, self.codes, words, *keys]))
+        numbers = fingerprints(self.numbers) if is_sparse(self.numbers) else self.numbers
+        words = np.zeros(self.length) if self.words is None else fingerprints(self.words)
+        return content_order(np.column_stack([numbers, self.codes, words, *keys]))
 
 
 @dataclass
@@ -72,13 +78,15 @@ class TableSchema:
         """With `phrases`, short texts give more tokens than their words."""
         forced, fields = set(categorical), []
         for j, column in enumerate(table.columns):
+            if column.kind == "numeric" and j not in forced:
+                fields.append(Field(column.name, "numeric", [], rule=column.clock))
+                continue
             kind = "categorical" if j in forced else _training_kind(table, column)
             is_short = phrases and kind == "text" and _is_short(table, column)
             tokenizer = "phrases" if is_short else "words"
             values = _training_values(table, column, kind, tokenizer)
             open_ended = kind == "categorical" and len(values) > max(len(table) / 2, 8)
-            rule = column.clock if kind == "numeric" else column.rule
-            fields.append(Field(column.name, kind, values, open_ended, tokenizer, rule))
+            fields.append(Field(column.name, kind, values, open_ended, tokenizer, column.rule))
         return cls(fields, table.named, table.bare)
 
     @property
@@ -91,7 +99,7 @@ class TableSchema:
             if field.kind == "numeric" and column.clock and not field.rule:
                 cause = f"{quoted(field.name)} holds times, but in training it held plain numbers"
                 raise FileError(column.origin.path, cause)
-        numbers = table.numbers([column for field, column in pairs if field.kind == "numeric"])
+        numbers = table.matrix([column for field, column in pairs if field.kind == "numeric"])
         coded = [(field, column) for field, column in pairs if field.kind == "categorical"]
         codes = np.empty((len(coded), len(table)), np.int32)
         for row, (field, column) in zip(codes, coded, strict=True):
@@ -101,7 +109,7 @@ class TableSchema:
         bags = [_word_counts(table, c, field) for field, c in pairs if field.kind == "text"]
         sizes = [len(field.values) for field, _ in coded]
         words = side_by_side(bags) if bags else None
-        return Parts(numbers, is_complete(numbers), codes.T, sizes, words)
+        return Parts(numbers, is_complete(arrays.cells_of(numbers)), codes.T, sizes, words)
 
     def check_categories(self, table: Table) -> None:
         """Refuse a file that shares almost no category with training, and note a column that is
@@ -139,7 +147,8 @@ class TableSchema:
         )
         if None in found:
             raise DataError(f"there is no column {quoted(names[found.index(None)])}")
-        return [c.like(field.rule) for c, field in zip(found, self.fields, strict=True) if c]
+        pairs = zip(found, self.fields, strict=True)
+        return [c.like(field.rule) if field.rule else c for c, field in pairs if c]
 
 
 @dataclass
@@ -212,7 +221,7 @@ def _training_values(table: Table, column: Column, kind: str, tokenizer: str) ->
     if kind == "text":
         bag = _bag(column, tokenizer)
         rows = np.unique(table.select(column.written.codes))
-        return [bag.words[position] for position in used_columns(bag.counts[rows])]
+        return list(map(bag.words.__getitem__, used_columns(bag.counts[rows])))
     if kind != "categorical":
         return []
     coded = table.categories(column)
@@ -232,9 +241,5 @@ def _bag(column: Column, tokenizer: str) -> Bag:
 
 
 def _word_counts(table: Table, column: Column, field: Field) -> Matrix:
-    bag, position = _bag(column, field.tokenizer), {word: j for j, word in enumerate(field.values)}
-    counts = bag.counts[table.select(column.written.codes)].tocoo()
-    columns = np.array([position.get(word, -1) for word in bag.words], np.int32)[counts.col]
-    known = columns >= 0
-    cells = counts.data[known], (counts.row[known], columns[known])
-    return csr(cells, shape=(len(table), len(field.values)))
+    bag = _bag(column, field.tokenizer)
+    return bag.among(field.values, table.select(column.written.codes))

@@ -2,14 +2,16 @@
 
 import re
 import unicodedata
+from array import array
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, partial
-from itertools import chain, pairwise
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cache, cached_property, partial
+from itertools import count, pairwise, repeat
 
 import numpy as np
 
-from mllabs.support.arrays import Matrix, csr, side_by_side
+from mllabs.support.arrays import Ints, Matrix, csr, side_by_side
 from mllabs.tables.letters import HAN_AND_KANA, THAI_AND_KIN, fold_case
 
 Tokenizer = Callable[[str], list[str]]
@@ -29,6 +31,8 @@ def tokenize(text: str, short_number: int = 0) -> list[str]:
     >>> tokenize("Won £150! Call 08712", 4), tokenize("很好吃")
     (['won', '£', '000', '150', '!', 'call', '00000'], ['很', '好', '吃', '很好', '好吃'])
     """
+    if text.isascii() and text.isalpha():
+        return [text.lower()]
     text = fold_case(text if text.isascii() else text.translate(_INVISIBLE), "NFKC")
     tokens = []
     for word, number, run in _pieces(text.isascii()).findall(text):
@@ -76,34 +80,58 @@ def _shapes(text: str) -> list[str]:
     )
 
 
-class Bag(NamedTuple):
+@dataclass
+class Bag:
     """counts[i, j] is how often text i has words[j]. The words are sorted."""
 
     counts: Matrix
     words: list[str]
 
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return dict(zip(self.words, count()))
+
+    def among(self, vocabulary: list[str], texts: Ints) -> Matrix:
+        """The counts of these texts, with a column for each word of the vocabulary."""
+        own = np.fromiter(map(self._positions.get, vocabulary, repeat(-1), strict=False), np.int32)
+        new_columns = np.full(len(self.words) + 1, -1, np.int32)
+        new_columns[own] = np.arange(len(vocabulary))
+        counts = self.counts[texts]
+        known = (columns := new_columns[counts.indices]) >= 0
+        starts = np.append(0, np.cumsum(known))[counts.indptr].astype(counts.indptr.dtype)
+        return csr(
+            (counts.data[known], columns[known], starts), shape=(len(texts), len(vocabulary))
+        )
+
     def respelled(self, respell: Callable[[str], str | None]) -> Bag:
         """Words that get one spelling merge, and those that get None go."""
-        merge = count_tokens([filter(None, [respell(word)]) for word in self.words])
-        counts = self.counts @ merge.counts
-        counts.sort_indices()
-        return Bag(counts, merge.words)
+        return self.recut(lambda word: filter(None, [respell(word)]))
+
+    def recut(self, cut: Callable[[str], Iterable[str]]) -> Bag:
+        """With the tokens that each word is cut into, in its place."""
+        pieces = count_tokens(map(cut, self.words))
+        return Bag((self.counts @ pieces.counts).sorted_indices(), pieces.words)
 
 
-def count_tokens(texts: Sequence[Iterable[str]]) -> Bag:
-    token_lists = [list(tokens) for tokens in texts]
-    tokens = list(chain.from_iterable(token_lists))
-    words = sorted(set(tokens))
-    position = dict(zip(words, range(len(words)), strict=True))
-    columns = np.fromiter(map(position.__getitem__, tokens), np.int32, len(tokens))
-    starts = np.cumsum([0, *map(len, token_lists)], dtype=np.int32)
-    counts = csr((np.ones(len(tokens)), columns, starts), shape=(len(texts), len(words)))
+def count_tokens(texts: Iterable[Iterable[str]]) -> Bag:
+    """Only the numbers of the tokens are kept, so that no text's strings outlive it."""
+    numbers, columns, starts = defaultdict[str, int](count().__next__), array("i"), [0]
+    for tokens in texts:
+        columns.extend(map(numbers.__getitem__, tokens))
+        starts.append(len(columns))
+    words = sorted(numbers)
+    ranks = np.empty(len(words), np.int32)
+    ranks[list(map(numbers.__getitem__, words))] = np.arange(len(words))
+    cells = np.ones(len(columns)), ranks[np.asarray(columns)], np.array(starts, np.int32)
+    counts = csr(cells, shape=(len(starts) - 1, len(words)))
     counts.sum_duplicates()
     return Bag(counts, words)
 
 
 def bag_of_words(texts: Sequence[str], tokenizer: Tokenizer = tokenize) -> Bag:
-    return count_tokens(list(map(tokenizer, texts)))
+    """No token spans a space, so each stretch between spaces is cut only once."""
+    stretches = count_tokens(text.split(" ") for text in texts)
+    return stretches.recut(tokenizer)
 
 
 def words_of(text: str) -> list[str]:
@@ -116,8 +144,8 @@ def bag_of_phrases(texts: Sequence[str]) -> Bag:
     cut = list(map(words_of, texts))
     words = count_tokens(cut)
     pairs = count_tokens([map(" ".join, pairwise(tokens)) for tokens in cut])
-    runs = count_tokens(list(map(_runs_in, words.words)))
-    counts = side_by_side([words.counts, pairs.counts, words.counts @ runs.counts])
+    runs = words.recut(_runs_in)
+    counts = side_by_side([words.counts, pairs.counts, runs.counts])
     tokens = [*words.words, *pairs.words, *runs.words]
     order = sorted(range(len(tokens)), key=tokens.__getitem__)
     return Bag(csr(counts[:, order].sorted_indices()), [tokens[place] for place in order])

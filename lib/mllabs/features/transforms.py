@@ -4,18 +4,23 @@ from itertools import pairwise
 
 import numpy as np
 
+from mllabs.kernels.sums import one_hot
+from mllabs.support.arrays import csr
 from mllabs.support.errors import FileError, note, quoted
 from mllabs.support.limits import check_dense
+from mllabs.tables.blocks import SparseBlock, SparseColumn
 from mllabs.tables.cells import Coded, CodedCells
 from mllabs.tables.column import Column, Origin
 from mllabs.tables.dates import read_dates
 from mllabs.tables.kinds import Kind
 from mllabs.tables.spelling import natural_order
 
+RESULT = Origin("the result")
+
 
 def made_column(name: str, coded: Coded, kind: Kind) -> Column:
     declared = coded.values if kind == "categorical" else None
-    return Column(name, CodedCells(coded), Origin("the result"), kind, declared)
+    return Column(name, CodedCells(coded), RESULT, kind, declared)
 
 
 def one_hot_columns(column: Column, like: Column) -> list[Column]:
@@ -23,8 +28,9 @@ def one_hot_columns(column: Column, like: Column) -> list[Column]:
     values, missing = like.categories.values, column.written.codes < 0
     check_dense(len(missing), len(values), f"the one-hot form of {like.name!r}")
     codes = column.categories.among(values).codes
-    flags = {v: Coded(["0", "1"], np.where(missing, -1, codes == c)) for c, v in enumerate(values)}
-    return [made_column(f"{like.name}={value}", flags[value], "numeric") for value in values]
+    gaps = csr(missing[:, None].astype(np.int8)) @ csr(np.full((1, len(values)), 2, np.int8))
+    block = SparseBlock(one_hot(codes, len(values), sparse=True).astype(np.int8) + gaps, ["1", ""])
+    return [SparseColumn(f"{like.name}={v}", block, j, RESULT) for j, v in enumerate(values)]
 
 
 def binned_column(column: Column, like: Column, bins: int) -> Column:

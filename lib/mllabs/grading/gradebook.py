@@ -9,7 +9,7 @@ from mllabs.grading.grader import Submission
 from mllabs.grading.parts import Mark
 from mllabs.grading.verdicts import Verdict
 from mllabs.reports.console import paragraphs, table
-from mllabs.reports.files import csv_bytes, json_bytes, json_text
+from mllabs.reports.files import csv_line, json_bytes, json_text
 from mllabs.support.errors import printable
 from mllabs.tables.spelling import guard_formula
 
@@ -80,9 +80,8 @@ class Gradebook(NamedTuple):
                 row += [student.id, student.name, student.email, str(student.late).lower()]
                 row += ["; ".join(student.notes), "" if self.seed is None else str(self.seed)]
         lines = [header, *rows]
-        return csv_bytes(
-            [guard_formula(printable(cell).strip()) for cell in line] for line in lines
-        )
+        guarded = ([guard_formula(printable(cell).strip()) for cell in line] for line in lines)
+        return "".join(f"{csv_line(cells)}\n" for cells in guarded).encode()
 
     def _reason(self, mark: Mark) -> str:
         """A gradebook that goes back to the site may be shown to students."""

@@ -1,31 +1,30 @@
 """The content of label, JSON and CSV files."""
 
-import csv
-import io
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from mllabs.support.errors import note, printable
-from mllabs.support.writing import write_files
+from mllabs.support.writing import Content, write_files
 
 
 def labels_bytes(labels: Iterable[object]) -> bytes:
     return "".join(f"{printable(str(label))}\n" for label in labels).encode()
 
 
-def with_gaps[Row](rows: Iterable[Row], gaps: Sequence[int], empty: Row) -> list[Row]:
+def with_gaps(lines: Iterable[str], gaps: Sequence[int], empty: str = "") -> Iterator[str]:
     """With an empty row wherever the input had one, so that they paste beside it."""
-    rest, spaced, done = iter(rows), [], 0
+    rest, done = iter(lines), 0
     for above in gaps:
-        spaced += [*islice(rest, above - done), empty]
+        yield from islice(rest, above - done)
+        yield empty
         done = above
-    return [*spaced, *rest]
+    yield from rest
 
 
-def write_results(pictures: dict[Path, bytes], others: Iterable[tuple[Path, bytes]] = ()) -> None:
+def write_results(pictures: dict[Path, bytes], others: Iterable[tuple[Path, Content]] = ()) -> None:
     """All or none of them. The user did not name the pictures, so a note says where they are."""
     write_files([*pictures.items(), *others])
     if pictures:
@@ -50,8 +49,11 @@ def json_bytes(value: object, indent: int | None = None) -> bytes:
     return (json_text(value, indent) + "\n" * bool(indent)).encode()
 
 
-def csv_bytes(rows: Iterable[Sequence[object]], separator: str = ",") -> bytes:
+def csv_cell(text: str, separator: str) -> str:
     """The caller guards any text that a spreadsheet could run: see spelling.guard_formula."""
-    text = io.StringIO()
-    csv.writer(text, delimiter=separator, lineterminator="\n").writerows(rows)
-    return text.getvalue().encode()
+    is_plain = not (separator in text or '"' in text or "\n" in text or "\r" in text)
+    return text if is_plain else '"' + text.replace('"', '""') + '"'
+
+
+def csv_line(cells: Iterable[object], separator: str = ",") -> str:
+    return separator.join(csv_cell(str(cell), separator) for cell in cells)

@@ -1,9 +1,12 @@
 """Predictions as a table with a header, for a spreadsheet or a competition."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
-from mllabs.reports.files import csv_bytes, with_gaps
+from mllabs.kernels.parallel import row_blocks
+from mllabs.reports.files import csv_cell, csv_line, with_gaps
 from mllabs.support.arrays import Floats, Ints
 from mllabs.tables.spelling import guard_formula
 from mllabs.tables.table import distinct_names
@@ -17,13 +20,39 @@ def text_column(name: str, values: Sequence[str], codes: Ints) -> tuple[str, lis
     return name, [cells[code] for code in codes.tolist()]
 
 
-def probability_columns(classes: Sequence[str], probabilities: Floats) -> Columns:
-    columns = zip(classes, probabilities.T.tolist(), strict=True)
-    return [(f"p_{name}", [f"{p:.6g}" for p in column]) for name, column in columns]
+class Batch(NamedTuple):
+    """Some rows of the table: the columns before their probabilities, and any after."""
+
+    before: Columns
+    probabilities: Floats
+    after: Sequence[tuple[str, Sequence[object]]] = ()
 
 
-def predictions_file(path: Path, columns: Columns, gaps: Sequence[int] = ()) -> bytes:
-    """`gaps` are the input's empty rows, which stay empty."""
-    names = distinct_names([guard_formula(name) for name, _ in columns])
-    rows = with_gaps(zip(*(cells for _, cells in columns), strict=True), gaps, [""] * len(names))
-    return csv_bytes([names, *rows], "\t" if path.suffix.lower() == ".tsv" else ",")
+def formatted_rows(numbers: Floats, form: str) -> Iterator[str]:
+    for rows in row_blocks(*numbers.shape):
+        yield from (form % tuple(row) for row in numbers[rows].tolist())
+
+
+def predictions_file(
+    path: Path, classes: Sequence[str], batches: Iterable[Batch], gaps: Sequence[int] = ()
+) -> Iterator[str]:
+    """`gaps` are the input's empty rows, which stay empty. There is at least one batch."""
+    separator, first = (
+        "\t" if path.suffix.lower() == ".tsv" else ",",
+        next(batches := iter(batches)),
+    )
+    before, after = ([name for name, _ in part] for part in (first.before, first.after))
+    names = [*before, *(f"p_{name}" for name in classes), *after]
+    yield csv_line(distinct_names(list(map(guard_formula, names))), separator)
+
+    def spelled(cells: Sequence[object]) -> Iterator[str]:
+        quoted = {cell: csv_cell(str(cell), separator) for cell in set(cells)}
+        return map(quoted.__getitem__, cells)
+
+    def lines(batch: Batch) -> Iterator[str]:
+        before, after = ([spelled(cells) for _, cells in c] for c in (batch.before, batch.after))
+        numbers = formatted_rows(batch.probabilities, separator.join(["%.6g"] * len(classes)))
+        return map(separator.join, zip(*before, numbers, *after, strict=True))
+
+    rows = chain.from_iterable(map(lines, chain([first], batches)))
+    yield from with_gaps(rows, gaps, separator * (len(names) - 1))

@@ -9,8 +9,10 @@ from pathlib import Path
 from mllabs.support.errors import UsageError
 from mllabs.support.running import was_read
 
+type Content = bytes | Iterable[str]  # or the lines, which need never be in memory together
 
-def write_files(files: Iterable[tuple[Path, bytes]]) -> None:
+
+def write_files(files: Iterable[tuple[Path, Content]]) -> None:
     """Write each beside its place, and move them in only when all are whole."""
     files = list(files)
     _check_places([path for path, _ in files if not _is_stream(path)])
@@ -19,13 +21,13 @@ def write_files(files: Iterable[tuple[Path, bytes]]) -> None:
         for path, content in files:
             try:
                 if _is_stream(path):
-                    path.write_bytes(content)
+                    _write(path, content)
                     continue
                 target = Path(os.path.realpath(path))
                 target.parent.mkdir(parents=True, exist_ok=True)
                 draft = target.with_name(f".mllabs-{os.urandom(6).hex()}.tmp")
                 drafts[draft] = target
-                draft.write_bytes(content)
+                _write(draft, content)
                 if target.exists():
                     draft.chmod(target.stat().st_mode)
             except OSError as error:
@@ -36,6 +38,14 @@ def write_files(files: Iterable[tuple[Path, bytes]]) -> None:
         for draft in drafts:
             with suppress(OSError):
                 draft.unlink()
+
+
+def _write(path: Path, content: Content) -> None:
+    if isinstance(content, bytes):
+        path.write_bytes(content)
+        return
+    with path.open("w", encoding="utf-8", newline="") as file:
+        file.writelines(f"{line}\n" for line in content)
 
 
 def _is_stream(path: Path) -> bool:

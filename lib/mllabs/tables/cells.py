@@ -73,6 +73,14 @@ class Cells:
         """Asked only of plain numbers."""
         return re.search(" 0[0-9]", " ".join(["", *self.texts])) is not None  # type: ignore[list-item]
 
+    def may_hold_versions(self) -> bool:
+        """False where a quick look shows that no 3.9 stands beside a 3.10."""
+        return True
+
+    def at(self, rows: Ints) -> list[str]:
+        """Asked only of plain numbers."""
+        return [self.texts[row].strip() for row in rows.tolist()]
+
 
 class NumberCells(Cells):
     """Cells that are numbers already, as in a data frame."""

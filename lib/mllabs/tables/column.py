@@ -85,8 +85,9 @@ class Column:
         if self.plain_numbers is None:
             return False
         first = self.plain_numbers[:50].tolist()
-        may_be_versions = all(map(_may_be_version, first)) and any(
-            number % 1 > 0 for number in first
+        has_fractions = any(number % 1 > 0 for number in first)
+        may_be_versions = (
+            has_fractions and all(map(_may_be_version, first)) and self.cells.may_hold_versions()
         )
         return not (may_be_versions or self.cells.has_leading_zero())
 
@@ -114,11 +115,15 @@ class Column:
         numbers = None if self.clock and self.stated_kind != "numeric" else self.plain_numbers
         if numbers is None:
             numbers = np.append(self._distinct_numbers(), np.nan).take(self.written.codes)
-        if (huge := np.abs(numbers) > limits.MAGNITUDE).any():
+        if np.count_nonzero(huge := np.abs(numbers) > limits.MAGNITUDE):
             cause = f"is beyond the limit of ±{limits.MAGNITUDE:g}"
             self.origin.report(self.error(int(huge.argmax()), cause))
             numbers = np.where(huge, np.nan, numbers)
         return numbers
+
+    def most_nonzero(self, rows: int) -> int:
+        """How many of its rows may hold anything but 0, where that is known without looking."""
+        return rows
 
     def error(self, row: int, cause: str) -> FileError:
         cell = quoted(self.written.values[self.written.codes[row]])

@@ -29,7 +29,8 @@ def reason_to_leave_out(column: Column, rows: int, alone: bool) -> str | None:
         whole = not any("." in value.removesuffix(".0") for value in column.written.values[:1000])
         identifies = whole and len(column.written.values) >= 0.9 * rows
     else:
-        identifies = rows >= FEWEST_ROWS and _numbers_the_rows(column)
+        is_full = column.most_nonzero(rows) >= rows - 1
+        identifies = rows >= FEWEST_ROWS and is_full and _numbers_the_rows(column)
     return "it identifies rows" if identifies else None
 
 
@@ -39,7 +40,8 @@ def is_named_as_id(column: Column) -> bool:
 
 def _numbers_the_rows(column: Column) -> bool:
     """Whether, once sorted, it counts up by one from a small start."""
-    numbers = column.numbers
+    if (numbers := column.numbers)[0] % 1 or numbers[0] == numbers[1]:
+        return False
     first = numbers.min()
     if numbers.max() - first != len(numbers) - 1 or first % 1 or not 0 <= first < 1e6:
         return False

@@ -1,15 +1,19 @@
 """Named columns of equal length, or a choice of their rows."""
 
+from mllabs.support.limits import check_dense
 from collections.abc import Iterator
 from copy import copy
 from typing import Any
 
 import numpy as np
 
-from mllabs.support.arrays import Array, Floats, Ints
+from mllabs.support.arrays import Array, Floats, Ints, Matrix, is_sparse
+from mllabs.tables.blocks import sparse_matrix
 from mllabs.tables.cells import Coded
 from mllabs.tables.column import Column
 from mllabs.tables.matching import name_key
+
+SHORT_COLUMN = 1000  # rows, which take about as long to copy as their column takes to visit
 
 
 class Table:
@@ -19,6 +23,7 @@ class Table:
         """Without `named`, the names are made up and columns match by position."""
         self.columns, self.length, self.named, self.rows = columns, length, named, rows
         self.bare = False  # it was a plain list of texts
+        self._stacks: dict[tuple[Column, ...], Matrix] = {}  # shared by every choice of its rows
 
     @property
     def names(self) -> list[str]:
@@ -41,7 +46,8 @@ class Table:
         return Table(columns, self.length, self.named, self.rows)
 
     def without(self, dropped: list[Column]) -> Table:
-        return self.with_columns([column for column in self.columns if column not in dropped])
+        gone = set(dropped)
+        return self.with_columns([column for column in self.columns if column not in gone])
 
     def select(self, cells: Array) -> Array:
         """This table's rows, out of one value for each row of the whole column."""
@@ -52,10 +58,23 @@ class Table:
 
     def numbers(self, columns: list[Column]) -> Floats:
         """An (n, p) matrix whose columns are each contiguous."""
+        check_dense(len(self), len(columns), "the table of numbers")
         numbers = np.empty((len(columns), len(self)))
         for row, column in zip(numbers, columns, strict=True):
             row[:] = self.select(column.numbers)
         return numbers.T
+
+    def matrix(self, columns: list[Column]) -> Matrix:
+        """`numbers`, but sparse if the file was. Short columns are gathered once for all folds."""
+        if (whole := self._stacks.get(key := tuple(columns))) is None:
+            if (whole := sparse_matrix(columns)) is None:
+                if self.rows is None or self.length > SHORT_COLUMN:
+                    return self.numbers(columns)
+                whole = Table(columns, self.length).numbers(columns)
+            self._stacks[key] = whole
+        if self.rows is None:
+            return whole
+        return whole[self.rows] if is_sparse(whole) else whole.T.take(self.rows, axis=1).T
 
     def __len__(self) -> int:
         return self.length if self.rows is None else len(self.rows)

@@ -7,13 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from mllabs.parsers.arff.header import Attribute, Header, read_header
+from mllabs.parsers.arff.sparse import GivenCells, columns_of
 from mllabs.parsers.arff.syntax import decode_list, decode_values, without_comment
 from mllabs.parsers.csv.rows import CellColumns, Dialect, Shape, read_columns
 from mllabs.parsers.decoding import STRAY, check_few_strays, check_strays_are_in_text, table_text
 from mllabs.parsers.reading import PLAIN, Reading
-from mllabs.support import limits
-from mllabs.support.errors import DataError, FileError, Report, quoted
-from mllabs.tables.cells import Cells, CodedCells, encode, marked_missing
+from mllabs.support.errors import DataError, FileError, quoted
+from mllabs.tables.blocks import BlockCells, SparseBlock, SparseColumn
+from mllabs.tables.cells import Cells, CodedCells, marked_missing
 from mllabs.tables.column import Column, Origin
 from mllabs.tables.matching import positions_among
 from mllabs.tables.spelling import tidy
@@ -27,20 +28,20 @@ def read_arff(path: Path, reading: Reading = PLAIN) -> Table:
         check_few_strays(whole, path, reading)
     header = read_header(whole, path)
     text, whole = whole[header.offset :], whole if has_strays else ""
-    plain = _plain_rows(text, path, header)
-    grid = plain or _decoded_rows(text, path, header, reading.report)
+    plain = _plain_rows(text, path, header, reading)
+    grid = plain or _decoded_rows(text, path, header, reading)
     origin = Origin(path, grid.line_of, tidy if plain else None, ".", report=reading.report)
-    cells = (marked_missing(column, reading.missing, None) for column in grid.columns)
-    columns = [_column(a, c, origin) for a, c in zip(header.attributes, cells, strict=True)]
+    pairs = zip(header.attributes, grid.columns, strict=True)
+    columns = [_column(attribute, cells, origin, reading) for attribute, cells in pairs]
     if has_strays:
         check_strays_are_in_text(columns, whole, path, reading)
     for column in columns:
-        if column.stated_kind == "numeric":
+        if column.stated_kind == "numeric" and not isinstance(column, SparseColumn):
             _ = column.numbers  # the header promises them, even in an unused column
     return Table(columns, grid.length)
 
 
-def _plain_rows(text: str, path: Path, header: Header) -> CellColumns | None:
+def _plain_rows(text: str, path: Path, header: Header, reading: Reading) -> CellColumns | None:
     """The rows as CSV, unless quoting, escapes or spacing would make that another reading."""
     if "%" in text:
         text = re.sub(r"(?m)^[ \t]*%.*", "", text)
@@ -54,41 +55,32 @@ def _plain_rows(text: str, path: Path, header: Header) -> CellColumns | None:
         return None
     width = len(header.attributes)
     with suppress(FileError):
-        return read_columns(text, path, Dialect(",", "'"), Shape(width, width), header.first_line)
+        numeric = [a.kind == "numeric" and not reading.missing for a in header.attributes]
+        layout = Dialect(",", "'"), Shape(width, width), header.first_line
+        return read_columns(text, path, *layout, numeric=numeric)
     return None
 
 
-def _decoded_rows(text: str, path: Path, header: Header, report: Report) -> CellColumns:
-    width = len(header.attributes)
-    lines: list[int] = []
-    rows_of: list[list[int]] = [[] for _ in range(width)]
-    cells_of: list[list[str | None]] = [[] for _ in range(width)]
+def _decoded_rows(text: str, path: Path, header: Header, reading: Reading) -> CellColumns:
+    lines, lengths, positions, texts = list[int](), list[int](), list[int](), list[str | None]()
     for number, line in enumerate(text.split("\n"), header.first_line):
         if not (line := without_comment(line)):
             continue
         try:
-            for position, cell in _cells_by_position(line, width).items():
-                rows_of[position].append(len(lines))
-                cells_of[position].append(cell)
+            cells = _cells_by_position(line, len(header.attributes))
         except ValueError as error:
-            report(FileError(path, str(error), number))
+            reading.report(FileError(path, str(error), number))
         else:
             lines.append(number)
+            lengths.append(len(cells))
+            positions += cells
+            texts += cells.values()
+    rows = np.repeat(np.arange(len(lines), dtype=np.int32), lengths)
+    given = GivenCells(len(lines), rows, np.array(positions, np.int32), np.array(texts, object))
     try:
-        limits.check_dense(len(lines), width, "the table")
+        columns = columns_of(given, header.attributes, reading.missing)
     except DataError as error:
         raise FileError(path, str(error)) from None
-    columns: list[Cells] = []
-    for attribute, rows, cells in zip(header.attributes, rows_of, cells_of, strict=True):
-        if len(rows) == len(lines):
-            columns.append(Cells(cells))
-            continue
-        # A sparse row leaves out zeros, and for a nominal attribute that is its first value.
-        default = "0" if attribute.kind == "numeric" else next(iter(attribute.values or []), None)
-        given = encode([default, *cells])
-        codes = np.full(len(lines), given.codes[0])
-        codes[rows] = given.codes[1:]
-        columns.append(CodedCells(given._replace(codes=codes)))
     return CellColumns(columns, len(lines), lines.__getitem__)
 
 
@@ -107,8 +99,12 @@ def _cells_by_position(line: str, width: int) -> dict[int, str | None]:
     return dict(enumerate(cells))
 
 
-def _column(attribute: Attribute, cells: Cells, origin: Origin) -> Column:
-    column = Column(attribute.name, cells, origin, attribute.kind)
+def _column(attribute: Attribute, cells: Cells, origin: Origin, reading: Reading) -> Column:
+    if isinstance(cells, BlockCells) and isinstance(cells.block, SparseBlock):
+        return SparseColumn(attribute.name, cells.block, cells.place, origin)
+    column = Column(
+        attribute.name, marked_missing(cells, reading.missing, None), origin, attribute.kind
+    )
     column.date_format = attribute.date_format
     if attribute.values is None:
         return column

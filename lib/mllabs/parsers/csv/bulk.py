@@ -3,7 +3,7 @@
 Anything irregular is left to rows.py, which gives the same cells or names the faulty line.
 """
 
-from functools import reduce
+from functools import cached_property, reduce
 from itertools import product
 from typing import Any
 
@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from mllabs.support.arrays import Floats
+from mllabs.support.arrays import Floats, Ints
 from mllabs.tables.cells import Cells, Coded
 from mllabs.tables.spelling import MISSING, MISSING_NUMBER
 
@@ -40,6 +40,15 @@ class ArrowCells(Cells):
     def has_leading_zero(self) -> bool:
         from_zero = self.strings.filter(pc.starts_with(self.strings, "0"))
         return bool(pc.any(pc.utf8_is_digit(pc.utf8_slice_codeunits(from_zero, 1, 2))).as_py())
+
+    def at(self, rows: Ints) -> list[str]:
+        buffer = pa.py_buffer(rows.astype(np.int64))
+        places = pa.Array.from_buffers(pa.int64(), len(rows), [None, buffer])
+        return list(self._whole.take(places).to_pylist())
+
+    @cached_property
+    def _whole(self) -> Any:
+        return self.strings.combine_chunks()
 
 
 def _cast(strings: Any) -> Floats | None:

@@ -32,7 +32,11 @@ def read_delimited(path: Path, reading: Reading, expected: Expected) -> Table:
         text = _with_accounting_zeros(text, dialect.separator, path)
     if layout.message_column is None and reading.skip is None:
         text = _without_totals(text, layout, path, expected)
-    grid = read_columns(text, path, dialect, layout.shape, layout.first_line, reading.report)
+    are_plain = layout.decimal_mark != "," and dialect.separator != " " and not reading.missing
+    place = layout.shape, layout.first_line
+    grid = read_columns(
+        text, path, dialect, *place, reading.report, [are_plain] * layout.shape.width
+    )
     gaps = partial(empty_rows, text, dialect, grid.length)
     origin = Origin(path, grid.line_of, _tidy, layout.decimal_mark, None, reading.report, gaps)
     origin = origin._replace(is_mark_given=bool(reading.decimal))

@@ -1,10 +1,11 @@
-"""Delimited text into columns of cells, on the tokenizer of the csv module or of pyarrow."""
+"""Delimited text into columns of cells, on the tokenizer of the csv module, numpy or pyarrow."""
 
 import csv
 import gc
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from mllabs.tables.cells import Cells
 
 OPEN_QUOTES = 20  # that are reported before reading ends
 BULK_CHARACTERS = 1_500_000  # below this, importing pyarrow takes longer than it saves
+NUMERIC_CHARACTERS, LONG_CHARACTERS = 100_000, 20_000_000
 
 
 class Dialect(NamedTuple):
@@ -81,14 +83,29 @@ def usual_width(rows: list[Row]) -> int:
 
 
 def read_columns(
-    text: str, path: Path, dialect: Dialect, shape: Shape, first_line: int, report: Report = refuse
+    text: str,
+    path: Path,
+    dialect: Dialect,
+    shape: Shape,
+    first_line: int,
+    report: Report = refuse,
+    numeric: Sequence[bool] = (),
 ) -> CellColumns:
-    """The columns of `text`, which starts at `first_line` of the file."""
-    if len(text) > BULK_CHARACTERS and not shape.spills and optional("pyarrow.csv"):
-        from mllabs.parsers.csv.bulk import read_plain_rows
+    """The columns of `text`, which starts at `first_line` of the file. `numeric` marks those that
+    may be read as numbers straight away."""
+    line_of = partial(_line_of, text, dialect, first_line)
+    is_large = len(text) > BULK_CHARACTERS and not shape.spills
+    # pyarrow pays for each column, and is quicker than numpy only on very many rows.
+    is_long = len(text) > max(LONG_CHARACTERS, 100_000 * shape.width) and optional("pyarrow.csv")
+    has_usual_quotes = dialect.quote == '"' or not ('"' in text or f"{dialect.quote}" in text)
+    if any(numeric) and len(text) > NUMERIC_CHARACTERS and has_usual_quotes and not is_long:
+        from mllabs.parsers.csv.numeric import read_number_rows
 
-        def line_of(row: int) -> int:
-            return next(islice(split_rows(text.split("\n"), dialect, first_line), row, None)).line
+        spelled = partial(read_columns, text, path, dialect, shape, first_line, report)
+        if plain := read_number_rows(text, dialect.separator, shape.width, spelled, numeric):
+            return CellColumns(*plain, line_of)
+    if is_large and optional("pyarrow.csv"):
+        from mllabs.parsers.csv.bulk import read_plain_rows
 
         if plain := read_plain_rows(text, dialect.separator, dialect.quote, shape.width):
             return CellColumns(*plain, line_of)
@@ -100,6 +117,10 @@ def read_columns(
         cells = list(chain.from_iterable(row.cells for row in rows))
     columns = [Cells(cells[position :: shape.width]) for position in range(shape.width)]
     return CellColumns(columns, len(rows), [row.line for row in rows].__getitem__)
+
+
+def _line_of(text: str, dialect: Dialect, first_line: int, row: int) -> int:
+    return next(islice(split_rows(text.split("\n"), dialect, first_line), row, None)).line
 
 
 def empty_rows(text: str, dialect: Dialect, length: int) -> list[int]:
