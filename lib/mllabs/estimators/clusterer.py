@@ -8,14 +8,16 @@ from typing import Any, Self
 import numpy as np
 
 from mllabs.estimators.base import Estimator
-from mllabs.features.encoders import Encoder, VectorEncoder, dense_floats
+from mllabs.features.encoders import Encoder, ShiftFreeEncoder, dense_floats
 from mllabs.features.inputs import fit_schema, read_parts
-from mllabs.kernels.nearest_center import Points
+from mllabs.kernels.nearest_center import AnyPoints
 from mllabs.kernels.parallel import in_parallel, one_blas_thread
+from mllabs.kernels.sampling import fingerprints
 from mllabs.models.kmeans import kmeans_plus_plus
-from mllabs.support.arrays import Floats, Ints, Weights
+from mllabs.support.arrays import Ints, Matrix, Weights, is_sparse
 from mllabs.support.errors import DataError, check_whole_number
 
+FEWEST_SPARSE_CELLS = 100_000
 RESTART_ROWS = 50_000  # on much more data, restarts compete on a sample and the best goes on
 
 
@@ -30,19 +32,19 @@ class Clusterer(Estimator):
     _estimator_type = "clusterer"
 
     @abstractmethod
-    def _learn(self, X: Floats, weights: Weights, encoder: Encoder, earlier: Any) -> Any:
+    def _learn(self, X: Matrix, weights: Weights, encoder: Encoder, earlier: Any) -> Any:
         """The `Learned` record, which has `labels`: of one run that goes on from an `earlier`
         record or from `start`, or else of the best restart."""
 
     @abstractmethod
-    def _assign(self, X: Floats) -> Ints: ...
+    def _assign(self, X: Matrix) -> Ints: ...
 
     def check_settings(self) -> None:
         for name in "k", "restarts", "max_iterations":
             check_whole_number(name, getattr(self, name))
 
     def _encoder(self) -> Encoder:
-        return VectorEncoder(scale=self.scale)
+        return ShiftFreeEncoder(scale=self.scale)
 
     def fit(self, X: Any, y: object = None, sample_weight: Any = None) -> Self:
         table, weights = self._training_rows(X, sample_weight)
@@ -53,7 +55,7 @@ class Clusterer(Estimator):
             rows = rows[weights[rows] > 0]
             weights = weights[rows]
         encoder, as_given = self._encoder(), self.start is not None and weights is None
-        points = dense_floats(encoder.fit_transform(table if as_given else table[rows], weights))
+        points = _floats(encoder.fit_transform(table if as_given else table[rows], weights))
         check_enough_points(points, self.k)
         with one_blas_thread():
             earlier = None
@@ -68,10 +70,10 @@ class Clusterer(Estimator):
         return self
 
     def _restarts[Run](
-        self, points: Points, weights: Weights, run: Callable[..., Run]
+        self, points: AnyPoints, weights: Weights, run: Callable[..., Run]
     ) -> list[Run]:
         """run(k-means++ centres). Each has its own generator, so threads change nothing."""
-        w = np.ones(len(points.X)) if weights is None else weights
+        w = np.ones(points.X.shape[0]) if weights is None else weights
         rngs = np.random.default_rng(self.seed).spawn(self.restarts)
         return in_parallel(lambda r: run(kmeans_plus_plus(points, self.k, r, w)), rngs, "restarts")
 
@@ -81,23 +83,38 @@ class Clusterer(Estimator):
     def predict(self, X: Any) -> Any:
         """The cluster of one point, or an array of them for a table of points."""
         points, single = self.encoded(X)
-        clusters = self._assign(dense_floats(points))
+        clusters = self._assign(_floats(points))
         return int(clusters[0]) if single else clusters
 
-    def points(self, X: Any) -> Floats:
-        """The rows in the space that the clusters live in."""
-        return dense_floats(self.encoded(X)[0])
+    def points(self, X: Any) -> Matrix:
+        """The rows in the space that the clusters live in. Words and many categories are sparse."""
+        return _floats(self.encoded(X)[0])
 
 
-def check_enough_points(X: Floats, k: int) -> None:
+def _floats(X: Matrix) -> Matrix:
+    """Sparse only where that saves much."""
+    if not is_sparse(X) or X.shape[0] * X.shape[1] < max(4 * X.nnz, FEWEST_SPARSE_CELLS):
+        return dense_floats(X)
+    X = X.astype(float)
+    X.sum_duplicates()
+    return X
+
+
+def check_enough_points(X: Matrix, k: int) -> None:
     if not X.shape[1]:
         raise DataError("there is no column to cluster by")
     if (distinct := _distinct_up_to(X, k)) < k:
-        found = "there is only one sample" if len(X) == 1 else f"there are only {distinct}"
+        found = "there is only one sample" if X.shape[0] == 1 else f"there are only {distinct}"
         raise DataError(f"{k} clusters need {k} distinct points, but {found}")
 
 
-def _distinct_up_to(X: Floats, enough: int) -> int:
-    """The first rows nearly always have enough, without sorting all of them."""
-    found = len(np.unique(X[: 4 * enough], axis=0))
-    return found if found >= enough else len(np.unique(X, axis=0))
+def _distinct_up_to(X: Matrix, enough: int) -> int:
+    """The first rows nearly always have enough, without looking at all of them."""
+    if is_sparse(X):
+        return len(np.unique(fingerprints(X)))
+    seen: set[bytes] = set()
+    for row in X:
+        seen.add((row + 0.0).tobytes())
+        if len(seen) == enough:
+            break
+    return len(seen)

@@ -1,18 +1,24 @@
 """The k-means clusterer."""
 
-from collections import deque
 from dataclasses import dataclass
 from itertools import islice
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from mllabs.estimators.clusterer import Clusterer
 from mllabs.features.encoders import Encoder
-from mllabs.kernels.nearest_center import NearestCenter, Points
+from mllabs.kernels.nearest_center import AnyPoints, points_of
+from mllabs.kernels.parallel import in_parallel
+from mllabs.kernels.transfers import transferred
 from mllabs.models.kmeans import distortion, lloyd
-from mllabs.support.arrays import Floats, Ints, Weights
+from mllabs.support.arrays import Floats, Ints, Matrix, Weights
 from mllabs.support.errors import DataError, note
+
+# Restarts stop when a step moves this share of the points, and only the best few go on.
+ROUGHLY_SETTLED, FINALISTS, TRANSFER_ROUNDS = 0.01, 2, 30
+DISTORTION = attrgetter("distortion")
 
 
 class Clustering(NamedTuple):
@@ -29,14 +35,25 @@ class KMeans(Clusterer):
 
     Learned = Clustering
 
-    def _learn(self, X: Floats, weights: Weights, encoder: Encoder, earlier: Any) -> Clustering:
-        points, start = Points(X), earlier.centers if earlier else self.start
+    def _learn(self, X: Matrix, weights: Weights, encoder: Encoder, earlier: Any) -> Clustering:
+        points, start = points_of(X), earlier.centers if earlier else self.start
 
-        def run(centers: Floats) -> Clustering:
-            return run_lloyd(points, centers, weights, self.max_iterations)
+        def run(centers: Floats, settled: float = 0) -> Clustering:
+            return run_lloyd(points, centers, weights, self.max_iterations, settled)
+
+        def finished(rough: Clustering) -> Clustering:
+            done = run(rough.centers)
+            if not done.converged:
+                return done
+            better = run(transferred(points, done.labels, self.k, weights, TRANSFER_ROUNDS))
+            steps = rough.iterations + done.iterations
+            return min(done, better, key=DISTORTION)._replace(iterations=steps)
 
         if start is None:
-            best = min(self._restarts(points, weights, run), key=lambda done: done.distortion)
+            runs = self._restarts(points, weights, lambda centers: run(centers, ROUGHLY_SETTLED))
+            best = min(
+                in_parallel(finished, sorted(runs, key=DISTORTION)[:FINALISTS]), key=DISTORTION
+            )
         elif np.shape(start) == (self.k, X.shape[1]) and np.isfinite(start).all():
             best = run(np.array(start, float))
         else:
@@ -50,15 +67,22 @@ class KMeans(Clusterer):
         points = self.points(X)
         return -distortion(points, self.learned.centers, self._assign(points), sample_weight)
 
-    def _assign(self, X: Floats) -> Ints:
+    def _assign(self, X: Matrix) -> Ints:
         centers = self.learned.centers
-        return NearestCenter(Points(X), len(centers)).nearest(centers).astype(np.intp)
+        return points_of(X).finder(len(centers))(centers).astype(np.intp)
 
 
-def run_lloyd(points: Points, centers: Floats, weights: Weights, most: int) -> Clustering:
-    nearest = NearestCenter(points, len(centers)).nearest
-    steps = enumerate(islice(lloyd(points.X, centers, nearest, weights), most), 1)
-    iterations, (centers, before) = deque(steps, maxlen=1).pop()
-    labels = nearest(centers) if iterations == most else before
-    J = distortion(points.X, centers, labels, weights)
-    return Clustering(centers, labels, J, iterations, np.array_equal(labels, before))
+def run_lloyd(
+    points: AnyPoints, centers: Floats, weights: Weights, most: int, settled: float = 0
+) -> Clustering:
+    """It also stops once a step moves less than the share `settled` of the points."""
+    nearest, iterations = points.finder(len(centers)), 0
+    before, labels, few = None, None, settled * points.X.shape[0]
+    for step in islice(lloyd(points.X, centers, nearest, weights), most):
+        before, (centers, labels), iterations = labels, step, iterations + 1
+        if few > 1 and before is not None and np.count_nonzero(labels != before) < few:
+            break
+    assert labels is not None
+    final = nearest(centers)
+    J = distortion(points.X, centers, final, weights)
+    return Clustering(centers, final, J, iterations, np.array_equal(final, labels))

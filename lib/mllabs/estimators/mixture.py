@@ -1,18 +1,30 @@
 """The mixture clusterer."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from mllabs.estimators.clusterer import Clusterer
-from mllabs.estimators.kmeans import run_lloyd
-from mllabs.features.encoders import Encoder, VectorEncoder, check_counts
-from mllabs.kernels.nearest_center import Points
-from mllabs.kernels.sums import moments_by_group, one_hot
+from mllabs.estimators.kmeans import DISTORTION, ROUGHLY_SETTLED, Clustering, run_lloyd
+from mllabs.features.encoders import Encoder, ShiftFreeEncoder, check_counts
+from mllabs.kernels.nearest_center import points_of
+from mllabs.kernels.parallel import in_parallel
+from mllabs.kernels.spectra import spectra
+from mllabs.kernels.sums import NARROW, moments_by_group, one_hot
 from mllabs.models.mixture import VARIANCE_FLOOR, Mixture, e_step, em, m_step
-from mllabs.support.arrays import Floats, Ints, Weights
+from mllabs.support.arrays import (
+    Floats,
+    Ints,
+    Matrix,
+    Weights,
+    is_sparse,
+    row_width,
+    side_by_side,
+    split_columns,
+)
 from mllabs.support.errors import DataError, check_number, note
 from mllabs.support.limits import check_dense
 
@@ -23,11 +35,21 @@ class Units(NamedTuple):
     origin: Floats
     spreads: Floats
 
-    def of_rows(self, X: Floats) -> Floats:
-        X, d = np.array(X, order="F"), len(self.origin)
-        X[:, :d] -= self.origin
-        X[:, :d] /= self.spreads
-        return X
+    def of_rows(self, X: Matrix) -> Matrix:
+        numbers, others = split_columns(X, len(self.origin))
+        rows = side_by_side([(numbers - self.origin) / self.spreads, others])
+        return rows if is_sparse(rows) else np.asfortranarray(rows)
+
+
+class Run(NamedTuple):
+    mixture: Mixture
+    labels: Ints
+    history: list[float]
+    collapsed: int
+
+    def merit(self) -> tuple[int, float]:
+        """A collapsed component has a huge likelihood and no meaning, so such runs come last."""
+        return -self.collapsed, self.history[-1]
 
 
 class MixtureFit(NamedTuple):
@@ -47,7 +69,8 @@ class MixtureFit(NamedTuple):
 @dataclass(eq=False)
 class GaussianMixture(Clusterer):
     """Keeps the best of `restarts` runs from k-means. It stops when the mean log-likelihood moves
-    by less than `tolerance`; None runs every iteration.
+    by less than `tolerance`; None runs every iteration. "auto" is 1e-6 on small data, and rises
+    with the work of an iteration, up to 2e-4. There, restarts compete at 20 times that.
 
     Numbers get a Gaussian. Categories, columns of only 0 and 1, and words get a probability in
     each component. From a `start`, which is (weights, means, covariances), it makes one run, and
@@ -55,52 +78,68 @@ class GaussianMixture(Clusterer):
     """
 
     restarts: int = 5
-    tolerance: float | None = 1e-6
+    tolerance: float | Literal["auto"] | None = "auto"
     Learned = MixtureFit
 
     def check_settings(self) -> None:
         super().check_settings()
-        check_number("tolerance", self.tolerance or 0)
+        check_number("tolerance", 0 if self.tolerance in (None, "auto") else self.tolerance)
 
     def _encoder(self) -> Encoder:
-        return VectorEncoder(scale=self.scale, finds_flags=self.start is None)
+        return ShiftFreeEncoder(scale=self.scale, finds_flags=self.start is None)
 
-    def _learn(self, X: Floats, weights: Weights, encoder: Encoder, earlier: Any) -> MixtureFit:
+    def _learn(self, X: Matrix, weights: Weights, encoder: Encoder, earlier: Any) -> MixtureFit:
         coded = encoder.fields("categorical") + encoder.fields("text") if self.start is None else []
         sizes = [len(field.values) for field in coded]
         d = X.shape[1] - sum(sizes)
         check_counts(X[:, d:])
         check_dense(self.k * d, 10 * d, "the mixture's covariances and workspace")
-        _, (origin,), (variances,) = moments_by_group(X[:, :d], np.zeros(len(X), int), 1, weights)
+        n = X.shape[0]
+        _, (origin,), (variances,) = moments_by_group(X[:, :d], np.zeros(n, int), 1, weights)
         spreads = np.sqrt(np.where(variances > 1e-280, variances, 1))
         units = earlier.units if earlier else Units(origin, spreads)
-        rows, each = units.of_rows(X), np.ones((len(X), 1)) if weights is None else weights[:, None]
+        rows, each = units.of_rows(X), np.ones((n, 1)) if weights is None else weights[:, None]
+        work = n * self.k * (d * d + 10 * row_width(X))
+        tolerance = self.tolerance or 0.0
+        rough = tolerance = min(max(1e-11 * work, 1e-6), 2e-4) if tolerance == "auto" else tolerance
+        if self.tolerance == "auto" and tolerance > 1e-6:
+            rough = 20 * tolerance
 
-        def run(start: Mixture) -> MixtureFit:
-            history: list[float] = []
-            for step in islice(em(rows, start, sizes, weights), self.max_iterations + 1):
+        def run(start: Mixture, enough: float, before: Sequence[float] = ()) -> Run:
+            history = list(before)
+            for step in islice(
+                em(rows, start, sizes, weights), self.max_iterations + 1 - len(before)
+            ):
                 history.append(step[2] - float(np.log(units.spreads).sum()))
-                if self._settled(history):
+                if _gain(history) < enough:
                     break
-            return _in_own_units(step[0], step[1].argmax(axis=1), history, units)
+            variances = spectra(step[0].covariances, VARIANCE_FLOOR)[0]
+            return Run(
+                step[0], step[1].argmax(axis=1), history, int((variances < VARIANCE_FLOOR).sum())
+            )
 
-        def from_kmeans(centers: Floats) -> MixtureFit:
-            gamma = one_hot(run_lloyd(points, centers, weights, 30).labels, self.k) * each
-            start = m_step(rows, gamma, sizes)  # EM could never raise a share of 0
+        def from_clusters(clusters: Clustering) -> Run:
+            start = m_step(rows, one_hot(clusters.labels, self.k) * each, sizes)
             shares = 0.9 * start.shares + 0.1 * start.weights @ start.shares
-            return run(start._replace(shares=shares))
+            return run(start._replace(shares=shares), rough)  # EM could never raise a share of 0
 
         if earlier or self.start is not None:
-            runs = [run(earlier.mixture if earlier else self._checked_start(units))]
+            best = run(earlier.mixture if earlier else self._checked_start(units), tolerance)
         else:
-            runs = self._restarts(points := Points(X), weights, from_kmeans)
-        # A collapsed component has a huge likelihood and no meaning, so such runs come last.
-        best = max(runs, key=lambda fit: (-fit.collapsed, fit.log_likelihood))
+            settled, points = ROUGHLY_SETTLED * (rough > tolerance), points_of(X)
+            starts = self._restarts(
+                points, weights, lambda c: run_lloyd(points, c, weights, 30, settled)
+            )
+            if rough > tolerance and d > NARROW:  # where EM is dear, and moves few rows
+                starts = [min(starts, key=DISTORTION)]
+            best = max(in_parallel(from_clusters, starts, "restarts"), key=Run.merit)
+            if _gain(best.history) >= tolerance and rough > tolerance:
+                best = run(best.mixture, tolerance, best.history[:-1])
         if best.collapsed:
             note("a component collapsed onto a point or a plane, so its variance is floored")
-        if self.tolerance is not None and not self._settled(best.log_likelihoods):
+        if self.tolerance is not None and _gain(best.history) >= tolerance:
             note(f"the mixture did not converge in {self.max_iterations} iterations")
-        return best
+        return _in_own_units(best, units)
 
     def _checked_start(self, units: Units) -> Mixture:
         parts, (origin, spreads) = [np.array(part, float) for part in self.start[:3]], units
@@ -110,13 +149,10 @@ class GaussianMixture(Clusterer):
         means, covariances = (parts[1] - origin) / spreads, parts[2] / np.outer(spreads, spreads)
         return Mixture(parts[0], means, covariances, means[:, :0])
 
-    def _settled(self, history: list[float]) -> bool:
-        return len(history) > 1 and abs(history[-1] - history[-2]) < (self.tolerance or 0)
-
-    def _posterior(self, X: Floats) -> tuple[Floats, Floats]:
+    def _posterior(self, X: Matrix) -> tuple[Floats, Floats]:
         return e_step(self.learned.units.of_rows(X), self.learned.mixture)
 
-    def _assign(self, X: Floats) -> Ints:
+    def _assign(self, X: Matrix) -> Ints:
         return np.asarray(self._posterior(X)[0].argmax(axis=1))
 
     def predict_proba(self, X: Any) -> Floats:
@@ -129,12 +165,18 @@ class GaussianMixture(Clusterer):
         return float(mean - np.log(self.learned.units.spreads).sum())
 
 
-def _in_own_units(mixture: Mixture, labels: Ints, history: list[float], units: Units) -> MixtureFit:
-    variances, axes = np.linalg.eigh(mixture.covariances)
-    lacking = np.maximum(VARIANCE_FLOOR - variances, 0)
-    floored = mixture.covariances + (axes * lacking[:, None, :]) @ axes.swapaxes(1, 2)
+def _gain(history: list[float]) -> float:
+    return abs(history[-1] - history[-2]) if len(history) > 1 else np.inf
+
+
+def _in_own_units(run: Run, units: Units) -> MixtureFit:
+    (mixture, labels, history, collapsed), covariances = run, run.mixture.covariances.copy()
+    for covariance in covariances:
+        if collapsed:
+            (variances,), (axes,) = spectra(covariance[None], VARIANCE_FLOOR)
+            covariance += (axes * np.maximum(VARIANCE_FLOOR - variances, 0)) @ axes.T
+        covariance *= np.outer(units.spreads, units.spreads)
     means = mixture.means * units.spreads + units.origin
-    covariances = floored * np.outer(units.spreads, units.spreads)
-    course = history[-1], history, len(history) - 1, int(np.count_nonzero(lacking))
     parameters = mixture._replace(means=means, covariances=covariances)
+    course = history[-1], history, len(history) - 1, collapsed
     return MixtureFit(*parameters, labels, *course, units, mixture)

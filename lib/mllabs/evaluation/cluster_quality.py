@@ -9,9 +9,10 @@ from mllabs.estimators.clusterer import Clusterer
 from mllabs.estimators.kmeans import KMeans
 from mllabs.estimators.mixture import GaussianMixture
 from mllabs.kernels.distances import squared_norms
-from mllabs.kernels.sampling import content_order
+from mllabs.kernels.nearest_center import SparsePoints
+from mllabs.kernels.sampling import content_order, fingerprints
 from mllabs.kernels.sums import sums_by_group
-from mllabs.support.arrays import Floats, Ints
+from mllabs.support.arrays import Ints, Matrix, dense, is_sparse
 from mllabs.tables.cells import Coded
 from mllabs.tables.examples import Features
 
@@ -21,13 +22,17 @@ SILHOUETTE_ROWS = 3000
 class Silhouettes:
     """The distances among the rows, or a sample of them, measured once for every k."""
 
-    def __init__(self, X: Floats) -> None:
-        self.rows: Ints = np.arange(len(X))
-        if len(X) > SILHOUETTE_ROWS:
-            self.rows = np.random.default_rng(0).permutation(content_order(X))[:SILHOUETTE_ROWS]
-        X = X[self.rows] - X[self.rows].mean(axis=0)
-        norms = squared_norms(X)
-        self.distances = np.sqrt((norms[:, None] + norms - 2 * X @ X.T).clip(min=0))
+    def __init__(self, X: Matrix) -> None:
+        self.rows: Ints = np.arange(X.shape[0])
+        if X.shape[0] > SILHOUETTE_ROWS:
+            order = content_order(fingerprints(X)[:, None] if is_sparse(X) else X)
+            self.rows = np.random.default_rng(0).permutation(order)[:SILHOUETTE_ROWS]
+        X = X[self.rows]
+        X = SparsePoints(X).rows if is_sparse(X) else X - X.mean(axis=0)
+        self.distances, norms = dense(-2 * X @ X.T), squared_norms(X)
+        self.distances += norms
+        self.distances += norms[:, None]
+        np.sqrt(self.distances.clip(min=0, out=self.distances), out=self.distances)
         np.fill_diagonal(self.distances, 0)
 
     def mean(self, clusters: Ints) -> float | None:

@@ -6,14 +6,14 @@ stays where it is until its own centre and the fastest other one have moved that
 where that is too close to call.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from mllabs.kernels.distances import all_distances, pair_distances, squared_norms
 from mllabs.kernels.parallel import in_parallel, over_blocks, row_blocks, thread_count
 from mllabs.kernels.screens import Frame, rounding_margin
-from mllabs.support.arrays import Floats, Ints
+from mllabs.support.arrays import Floats, Ints, Matrix, dense, filled_columns, is_sparse, shifted
 
 BLOCK_CELLS = 2**19
 WORTH_THREADS = 10**7  # multiplications in a full ranking
@@ -44,16 +44,58 @@ class Points:
         placed, norms = self.placed(centers)
         return np.column_stack([-2 * placed, norms, np.ones_like(norms)])
 
+    def distances_to(self, centers: Floats) -> Floats:
+        """all_distances(centers, X) times a constant, in single precision."""
+        return np.asarray(self.probes(centers) @ self.rows.T)
+
+    def finder(self, k: int) -> Callable[[Floats], Ints]:
+        """From k centres to each point's nearest. It is quick if they have moved little."""
+        return NearestCenter(self, k).nearest
+
     def rough_distances(self, rows: Sequence[int] | Ints) -> Floats:
         """all_distances(X[rows], X) times a constant, within a hundredth."""
         chosen = np.asarray(rows)
-        distances: Floats = self.probes(self.X[chosen]) @ self.rows.T
+        distances: Floats = self.distances_to(self.X[chosen])
         # Rounding only matters between points that are near each other, and so of like size.
         noise = 400 * self.margin * self.rows[chosen, -1:] + np.float32(1e-30)
         which, others = np.divmod(np.flatnonzero(distances <= noise), len(self.X))
         exact = pair_distances(self.X, chosen[which], self.X, others) * self.frame.scale**2
         distances[which, others] = exact.clip(max=EDGE**2)
         return distances
+
+
+class SparsePoints:
+    """The same for sparse rows. Only the columns that are mostly filled are moved to the origin."""
+
+    def __init__(self, X: Matrix) -> None:
+        self.X, self.origin, filled = X, np.zeros(X.shape[1]), filled_columns(X)
+        self.origin[filled] = np.median(dense(X[:: X.shape[0] // 101 + 1][:, filled]), axis=0)
+        self.rows = shifted(X, self.origin) if self.origin.any() else X
+        self.norms = squared_norms(self.rows)
+
+    def _scores(self, centers: Floats) -> Floats:
+        """(n, K) distances, less ‖x‖²."""
+        placed = np.subtract(centers, self.origin, order="F")
+        scores: Floats = self.rows @ (-2 * placed.T)
+        scores += np.einsum("kd,kd->k", placed, placed)
+        return scores
+
+    def distances_to(self, centers: Floats) -> Floats:
+        return np.add(self._scores(centers).T, self.norms, order="C")
+
+    def finder(self, k: int) -> Callable[[Floats], Ints]:
+        return lambda centers: self._scores(centers).argmin(axis=1)
+
+    def rough_distances(self, rows: Sequence[int] | Ints) -> Floats:
+        distances = self.distances_to(dense(self.X[np.asarray(rows)]))
+        return np.asarray(distances * (distances > 1e-13 * self.norms))  # a copy is at 0 exactly
+
+
+type AnyPoints = Points | SparsePoints
+
+
+def points_of(X: Matrix) -> AnyPoints:
+    return SparsePoints(X) if is_sparse(X) else Points(X)
 
 
 class NearestCenter:

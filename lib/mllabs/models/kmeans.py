@@ -16,13 +16,13 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from mllabs.kernels.distances import own_distances
-from mllabs.kernels.nearest_center import Points
+from mllabs.kernels.nearest_center import AnyPoints
 from mllabs.kernels.sums import GroupMeans
-from mllabs.support.arrays import Floats, Ints, Weights
+from mllabs.support.arrays import Floats, Ints, Matrix, Weights, dense
 
 
 def lloyd(
-    X: Floats, centers: Floats, nearest: Callable[[Floats], Ints], weights: Weights = None
+    X: Matrix, centers: Floats, nearest: Callable[[Floats], Ints], weights: Weights = None
 ) -> Iterator[tuple[Floats, Ints]]:
     """Each iteration's new centres, with the labels that they were computed from."""
     means, previous = GroupMeans(X, len(centers), weights), None
@@ -36,20 +36,22 @@ def lloyd(
         previous = labels
 
 
-def distortion(X: Floats, centers: Floats, labels: Ints, weights: Weights = None) -> float:
+def distortion(X: Matrix, centers: Floats, labels: Ints, weights: Weights = None) -> float:
     distances = own_distances(X, centers, labels)  # ‖x_n - μ[c_n]‖²
     return float(distances.sum() if weights is None else distances @ weights)  # J
 
 
-def refill_empty(X: Floats, centers: Floats, labels: Ints) -> Floats:
+def refill_empty(X: Matrix, centers: Floats, labels: Ints) -> Floats:
     """An emptied cluster starts again at the point that its centre serves worst."""
     if len(empty := np.flatnonzero(np.isnan(centers[:, 0]))):
         worst_first = np.argsort(-own_distances(X, centers, labels), kind="stable")
-        centers[empty] = X[worst_first[: len(empty)]]
+        centers[empty] = dense(X[worst_first[: len(empty)]])
     return centers
 
 
-def kmeans_plus_plus(points: Points, k: int, rng: np.random.Generator, weights: Floats) -> Floats:
+def kmeans_plus_plus(
+    points: AnyPoints, k: int, rng: np.random.Generator, weights: Floats
+) -> Floats:
     """A start: draw each centre with probability in proportion to its squared distance from
     those before it, and keep the best of a few draws."""
 
@@ -65,4 +67,4 @@ def kmeans_plus_plus(points: Points, k: int, rng: np.random.Generator, weights: 
         best = (outcomes @ weights).argmin()
         chosen.append(draws[best])
         squared = outcomes[best]
-    return points.X[chosen]
+    return dense(points.X[chosen])

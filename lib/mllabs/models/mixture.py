@@ -18,9 +18,10 @@ from typing import NamedTuple
 import numpy as np
 
 from mllabs.kernels.rowwise import products, squared_lengths
+from mllabs.kernels.spectra import spectra
 from mllabs.kernels.sums import scatter_matrices
 from mllabs.models.softmax import normalize
-from mllabs.support.arrays import Floats, Weights
+from mllabs.support.arrays import Floats, Matrix, Weights, split_columns
 
 # A component on a point or a plane would have an infinite density. With every variance at or above
 # this floor, each step still finds the best of the mixtures allowed, so the likelihood never falls.
@@ -37,43 +38,45 @@ class Mixture(NamedTuple):
 
 def log_gaussian(X: Floats, means: Floats, covariances: Floats) -> Floats:
     """(n, K): log N(x | μ, Σ) = -((x - μ)ᵀ Σ⁻¹ (x - μ) + log |2π Σ|) / 2."""
-    variances, axes = np.linalg.eigh(covariances)  # Σ = axes · diag(variances) · axesᵀ
+    variances, axes = spectra(covariances, VARIANCE_FLOOR)  # Σ = axes · diag(variances) · axesᵀ
     variances = variances.clip(min=VARIANCE_FLOOR)
-    root_of_inverse = axes.swapaxes(1, 2) / np.sqrt(variances)[:, :, None]
+    root_of_inverse = np.divide(axes.swapaxes(1, 2), np.sqrt(variances)[:, :, None], order="C")
     exponents = squared_lengths(X, means, root_of_inverse)  # (x - μ)ᵀ Σ⁻¹ (x - μ)
     exponents += np.log(2 * np.pi * variances).sum(axis=1)  # log |2π Σ|
     exponents /= -2
     return exponents
 
 
-def e_step(X: Floats, mixture: Mixture) -> tuple[Floats, Floats]:
+def e_step(X: Matrix, mixture: Mixture) -> tuple[Floats, Floats]:
     """The responsibilities γ, of shape (n, K), and each row's log p(x)."""
-    numbers, categories = np.hsplit(X, [mixture.means.shape[1]])
+    numbers, categories = split_columns(X, mixture.means.shape[1])
     gamma = log_gaussian(numbers, mixture.means, mixture.covariances)
     gamma += np.log(mixture.weights + TINY)  # log π_k N(x_n | μ_k, Σ_k)
-    if categories.size:
+    if categories.shape[1]:
         gamma += products(categories, np.log(mixture.shares + TINY))  # + Σ_v x_nv log θ_kv
     # A softmax, in place: γ_nk = π_k N(x_n | μ_k, Σ_k) / Σ_j π_j N(x_n | μ_j, Σ_j)
     highest, total = normalize(gamma.T)
     return gamma, highest + np.log(total)  # log p(x_n): the log of that denominator
 
 
-def m_step(X: Floats, gamma: Floats, sizes: Sequence[int] = ()) -> Mixture:
+def m_step(X: Matrix, gamma: Floats, sizes: Sequence[int] = ()) -> Mixture:
     """The maximum of the expected log-likelihood, Σ_n Σ_k γ_nk log π_k N(x_n | μ_k, Σ_k).
     `sizes` says how many of the last columns belong to each categorical feature."""
-    numbers, *features = np.hsplit(X, np.cumsum([X.shape[1] - sum(sizes), *sizes])[:-1])
+    numbers, categories = split_columns(X, X.shape[1] - sum(sizes))
     N_k = gamma.sum(axis=0) + TINY  # N_k = Σ_n γ_nk
     pi = N_k / N_k.sum()  # π_k = N_k / n
     means = gamma.T @ numbers / N_k[:, None]  # μ_k = Σ_n γ_nk x_n / N_k
     # Σ_k = Σ_n γ_nk (x_n - μ_k)(x_n - μ_k)ᵀ / N_k
     covariances = scatter_matrices(numbers, means, gamma) / N_k[:, None, None]
-    counts = [gamma.T @ feature for feature in features]  # N_kv = Σ_n γ_nk x_nv
+    counts = np.hsplit(gamma.T @ categories, np.cumsum(sizes, dtype=int))[
+        :-1
+    ]  # N_kv = Σ_n γ_nk x_nv
     shares = [N_kv / (N_kv.sum(axis=1, keepdims=True) + TINY) for N_kv in counts]  # θ_kv
     return Mixture(pi, means, covariances, np.hstack([means[:, :0], *shares]))
 
 
 def em(
-    X: Floats, mixture: Mixture, sizes: Sequence[int] = (), row_weights: Weights = None
+    X: Matrix, mixture: Mixture, sizes: Sequence[int] = (), row_weights: Weights = None
 ) -> Iterator[tuple[Mixture, Floats, float]]:
     """The start, then each iteration's mixture, with its γ and its mean log-likelihood."""
     while True:
