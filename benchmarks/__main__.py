@@ -78,9 +78,7 @@ def version(package: str) -> str | None:
 def report(row: Row, runs: dict[str, Run]) -> bool:
     ours = runs.pop("mllabs")
     ratio = min(runs.values()).seconds / ours.seconds
-    same = row.tolerance is None or all(
-        agree(ours.answer, r.answer, row.tolerance) for r in runs.values()
-    )
+    same = all(agree(ours.answer, r.answer, row.tolerance) for r in runs.values())
     peers = "; ".join(
         f"{name} {run.seconds:.3g} s, {run.megabytes:.0f} MB" for name, run in runs.items()
     )

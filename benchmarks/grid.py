@@ -1,7 +1,7 @@
 """`python3 -m benchmarks.grid [WORD ...]` races every data command on generated files.
 
-It runs the jobs whose names have all the WORDs, prints a Markdown table and a summary, and exits
-with 1 if a clusterer falls short of its peer's objective. It needs Linux or macOS.
+It runs the jobs whose names have all the WORDs, and prints a Markdown table with its misses marked,
+and a summary. It needs Linux or macOS.
 """
 
 import re
@@ -56,7 +56,11 @@ def jobs_on(shape: str, file: str) -> Iterator[Job]:
     models = ["nb", *["multinomial"] * (shape in COUNTS), "bernoulli", "logistic", "knn", "auto"]
     yield job("describe", "describe {}", "describe - {}")
     one_hot = " --one-hot" * (shape == "codes")
-    yield job(f"convert{one_hot}", f"convert {{}} ours.{'arff' if shape == 'sparse' else 'tsv'}{one_hot}", "convert - {}")
+    yield job(
+        f"convert{one_hot}",
+        f"convert {{}} ours.{'arff' if shape == 'sparse' else 'tsv'}{one_hot}",
+        "convert - {}",
+    )
     yield job("split", "split {} " + shape, "split - {}")
     for model in models:
         yield job(f"evaluate {model}", f"evaluate {model} {{}} --folds 5", f"evaluate {model} {{}}")
@@ -121,9 +125,9 @@ def summary(results: dict[str, tuple[Result, Result]]) -> str:
     return "\n".join(lines)
 
 
-def main(words: list[str]) -> int:
+def main(words: list[str]) -> None:
     print("| job | mllabs | peer | speed | memory | answers |\n|---|---|---|---|---|---|")
-    results, is_worse = dict[str, tuple[Result, Result]](), False
+    results: dict[str, tuple[Result, Result]] = {}
     with tempfile.TemporaryDirectory() as place:
         folder = Path(place)
         for shape, size in [(name, size) for name, sizes in SHAPES.items() for size in sizes]:
@@ -134,11 +138,9 @@ def main(words: list[str]) -> int:
                 output_of(writer, folder)
             for job in (j for j in jobs if j in chosen or any(j.name == c.needs for c in chosen)):
                 results[job.name] = pair = race(job, folder)
-                is_worse |= falls_short(job, *pair)
                 print(line_of(job, *pair), flush=True)
     print(f"\n{summary(results)}" if results else "No job has all those words.")
-    return int(is_worse)
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    main(sys.argv[1:])

@@ -128,7 +128,8 @@ def use_model() -> None:
 if command == "describe":
     if path.endswith(".arff"):
         X, _ = read_sparse()
-        print(*(each.toarray().tolist() for each in (X.min(0), X.max(0))), X.mean(0).tolist())
+        facts = {"min": X.min(0).toarray(), "max": X.max(0).toarray(), "mean": X.mean(0)}
+        print(import_module("pandas").DataFrame(facts).to_string())
     else:
         frame = read_frame()
         numbers = frame.select_dtypes("number")
@@ -140,9 +141,12 @@ elif command in ("convert", "split") and path.endswith(".arff"):
 
     with open(path) as file:
         content = arff.load(file, return_type=arff.LOD)
-    data, order = content["data"], np.random.default_rng(0).permutation(len(content["data"]))
-    for number, part in enumerate(np.split(order, [len(data) // 5] * (command == "split"))):
-        Path(f"peer{number}.arff").write_text(arff.dumps(content | {"data": [data[i] for i in part]}))
+    parts = [data := content["data"]]
+    if command == "split":
+        labels = [row[len(content["attributes"]) - 1] for row in data]
+        parts = sk("model_selection.train_test_split")(data, test_size=0.2, stratify=labels)
+    for number, part in enumerate(parts):
+        Path(f"peer{number}.arff").write_text(arff.dumps(content | {"data": part}))
 elif command == "convert":
     frame = read_frame()
     if "code" in frame:

@@ -3,22 +3,19 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_matrix
+from scipy.sparse import csr_array
 from sklearn.naive_bayes import MultinomialNB
 
 
 def load(split: str, width: int) -> tuple[Any, Any]:
-    words, counts, starts = [], [], [0]
-    with open(f"input/enron/{split}_features.txt") as file:
-        for line in file:
-            fields = line.split()
-            if len(fields) == 2:
-                words.append(int(fields[0]))
-                counts.append(int(fields[1]))
-            elif fields[0] == "#":
-                starts.append(len(words))
+    """Each document is its number, pairs of a word and a count, and a #, which is read as -1."""
+    text = Path(f"input/enron/{split}_features.txt").read_bytes().replace(b"#", b"-1")
+    numbers = np.fromstring(text, np.int32, sep=" ")
+    ends = np.flatnonzero(numbers == -1)
+    pairs = np.delete(numbers, np.concatenate([[0], ends, ends[:-1] + 1])).reshape(-1, 2)
+    starts = np.append(0, (ends + 1) // 2 - np.arange(1, len(ends) + 1))
     labels = np.loadtxt(f"input/enron/{split}_labels.txt", int)[:, 1]
-    return csr_matrix((counts, words, starts), (len(labels), width), float), labels
+    return csr_array((pairs[:, 1], pairs[:, 0], starts), (len(labels), width), float), labels
 
 
 vocabulary = Path("input/enron/ind_to_vocab.txt").read_bytes().count(b"\n")

@@ -64,7 +64,7 @@ FORMS = {
 @pytest.fixture(params=["csv", "pyarrow"])
 def tokenizer(request, monkeypatch):
     if request.param == "pyarrow":
-        monkeypatch.setattr(row_reader, "BULK_CHARACTERS", 0)
+        monkeypatch.setattr(row_reader, "BULK_CELLS", 0)
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -204,7 +204,7 @@ def test_both_tokenizers_agree(rows, separator):
     path, outcomes = write("t.csv", "\n".join(map(separator.join, [list("abc"), *rows]))), []
     for threshold in 0, 10**9:
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(row_reader, "BULK_CHARACTERS", threshold)
+            patch.setattr(row_reader, "BULK_CELLS", threshold)
             try:
                 outcomes.append(repr(list(read_table(path, Reading(header=True)))))
             except DataError as error:

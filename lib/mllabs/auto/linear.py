@@ -7,6 +7,7 @@ import numpy as np
 
 from mllabs.auto.basis import WORD_LENGTH, Basis, with_best_pairs
 from mllabs.kernels.rough_descent import RoughCurvature
+from mllabs.kernels.row_space import for_penalized_fit
 from mllabs.kernels.sums import one_hot
 from mllabs.models import multinomial
 from mllabs.models.linear import linear_scores
@@ -76,13 +77,16 @@ def _path(
     used, (y, weights, classes) = np.flatnonzero(scales), rows
     X = X if len(used) == len(scales) else X[:, used]
     X = with_values(X, X.data * scales[used][X.indices]) if is_sparse(X) else X * scales[used]
+    width, (X, on_own_columns) = X.shape[1], for_penalized_fit(X, weights, min(penalties))
     X = X.astype(np.float32) if classes > 2 else X  # which halves the time of the products
-    curvature, theta = RoughCurvature(X, weights), initial_weights(X, classes)
+    curvature, theta = RoughCurvature(X, weights, width), initial_weights(X, classes)
     for l2 in penalties:
         cost, _ = objective(X, y, weights, classes, l2)
         theta = curvature.roughly_minimize(cost, theta, l2)
         whole = np.zeros((classes, len(scales) + 1))
-        whole[-len(theta) :, np.append(used, -1)] = theta * np.append(scales[used], 1)
+        whole[-len(theta) :, np.append(used, -1)] = on_own_columns(theta) * np.append(
+            scales[used], 1
+        )
         yield l2, whole
 
 

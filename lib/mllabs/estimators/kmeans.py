@@ -1,5 +1,7 @@
 """The k-means clusterer."""
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import islice
 from operator import attrgetter
@@ -9,15 +11,18 @@ import numpy as np
 
 from mllabs.estimators.clusterer import Clusterer
 from mllabs.features.encoders import Encoder
-from mllabs.kernels.nearest_center import AnyPoints, points_of
+from mllabs.kernels.nearest_center import AnyPoints, SparsePoints, points_of
 from mllabs.kernels.parallel import in_parallel
-from mllabs.kernels.transfers import transferred
-from mllabs.models.kmeans import distortion, lloyd
-from mllabs.support.arrays import Floats, Ints, Matrix, Weights
+from mllabs.kernels.row_space import is_wide, row_space
+from mllabs.kernels.sums import GroupMeans
+from mllabs.kernels.transfers import swapped, transferred
+from mllabs.models.kmeans import distortion, lloyd, refill_empty
+from mllabs.support.arrays import Floats, Ints, Matrix, Weights, is_sparse
 from mllabs.support.errors import DataError, note
 
-# Restarts stop when a step moves this share of the points, and only the best few go on.
-ROUGHLY_SETTLED, FINALISTS, TRANSFER_ROUNDS = 0.01, 2, 30
+# On large data, restarts stop when a step moves this share of the points. Only the best few go on.
+ROUGHLY_SETTLED, FINALISTS, TRANSFER_ROUNDS, SWAP_ROUNDS = 0.01, 2, 30, 3
+OVERSHOOT = 1.8
 DISTORTION = attrgetter("distortion")
 
 
@@ -36,31 +41,45 @@ class KMeans(Clusterer):
     Learned = Clustering
 
     def _learn(self, X: Matrix, weights: Weights, encoder: Encoder, earlier: Any) -> Clustering:
-        points, start = points_of(X), earlier.centers if earlier else self.start
-
-        def run(centers: Floats, settled: float = 0) -> Clustering:
-            return run_lloyd(points, centers, weights, self.max_iterations, settled)
-
-        def finished(rough: Clustering) -> Clustering:
-            done = run(rough.centers)
-            if not done.converged:
-                return done
-            better = run(transferred(points, done.labels, self.k, weights, TRANSFER_ROUNDS))
-            steps = rough.iterations + done.iterations
-            return min(done, better, key=DISTORTION)._replace(iterations=steps)
-
+        start = earlier.centers if earlier else self.start
         if start is None:
-            runs = self._restarts(points, weights, lambda centers: run(centers, ROUGHLY_SETTLED))
-            best = min(
-                in_parallel(finished, sorted(runs, key=DISTORTION)[:FINALISTS]), key=DISTORTION
-            )
+            best = self._search(X, weights)
         elif np.shape(start) == (self.k, X.shape[1]) and np.isfinite(start).all():
-            best = run(np.array(start, float))
+            best = run_lloyd(points_of(X), np.array(start, float), weights, self.max_iterations)
         else:
             raise DataError(f"`start` must hold {self.k} centres of {X.shape[1]} finite numbers")
         if not best.converged:
             note(f"k-means did not converge in {self.max_iterations} iterations")
         return best
+
+    def _search(self, X: Matrix, weights: Weights) -> Clustering:
+        if not is_wide(X):
+            return self._best_of_restarts(points_of(X), weights)
+        rows = SparsePoints(X).rows if is_sparse(X) else X - X.mean(axis=0)
+        labels = self._best_of_restarts(points_of(row_space(rows)[0]), weights).labels
+        centers = refill_empty(X, GroupMeans(X, self.k, weights).of(labels), labels)
+        return run_lloyd(points_of(X), centers, weights, self.max_iterations)
+
+    def _best_of_restarts(self, points: AnyPoints, weights: Weights) -> Clustering:
+        roughly = min(1e-9 * math.prod(points.X.shape) * self.k, ROUGHLY_SETTLED)
+
+        def run(centers: Floats, settled: float = roughly) -> Clustering:
+            return run_lloyd(points, centers, weights, self.max_iterations, settled)
+
+        def finished(rough: Clustering) -> Clustering:
+            if not (done := run(rough.centers, 0)).converged:
+                return done
+            better = run(transferred(points, done.labels, self.k, weights, TRANSFER_ROUNDS), 0)
+            return min(done, better, key=DISTORTION)._replace(
+                iterations=rough.iterations + done.iterations
+            )
+
+        runs = sorted(self._restarts(points, weights, run), key=DISTORTION)
+        rng = np.random.default_rng([self.seed, 1])
+        for _ in range(SWAP_ROUNDS if self.restarts > 1 else 0):
+            starts = [swapped(points, runs[0].centers, weights, rng) for _ in range(2)]
+            runs = sorted([*runs[:FINALISTS], *in_parallel(run, starts)], key=DISTORTION)
+        return min(in_parallel(finished, runs[:FINALISTS]), key=DISTORTION)
 
     def score(self, X: Any, y: object = None, sample_weight: Any = None) -> float:
         """-J, since scikit-learn's tools look for the highest score."""
@@ -78,7 +97,9 @@ def run_lloyd(
     """It also stops once a step moves less than the share `settled` of the points."""
     nearest, iterations = points.finder(len(centers)), 0
     before, labels, few = None, None, settled * points.X.shape[0]
-    for step in islice(lloyd(points.X, centers, nearest, weights), most):
+    for step in islice(
+        lloyd(points.X, centers, _overshooting(nearest) if few > 1 else nearest, weights), most
+    ):
         before, (centers, labels), iterations = labels, step, iterations + 1
         if few > 1 and before is not None and np.count_nonzero(labels != before) < few:
             break
@@ -86,3 +107,15 @@ def run_lloyd(
     final = nearest(centers)
     J = distortion(points.X, centers, final, weights)
     return Clustering(centers, final, J, iterations, np.array_equal(final, labels))
+
+
+def _overshooting(nearest: Callable[[Floats], Ints]) -> Callable[[Floats], Ints]:
+    """With each centre carried on past its mean (Jancey's step), which takes half as many steps,
+    and passes over shallow minima."""
+    last: list[Floats] = []
+
+    def nearest_beyond(means: Floats) -> Ints:
+        last[:] = [last[0] + OVERSHOOT * (means - last[0]) if last else means]
+        return nearest(last[0])
+
+    return nearest_beyond

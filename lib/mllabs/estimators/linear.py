@@ -18,6 +18,7 @@ from mllabs.estimators.classifier import (
 )
 from mllabs.features.encoders import Encoder, ShiftFreeEncoder, VectorEncoder, dense_floats
 from mllabs.kernels.parallel import one_blas_thread
+from mllabs.kernels.row_space import for_penalized_fit
 from mllabs.kernels.sampling import held_out_mask
 from mllabs.models import logistic, regularized_logistic, softmax
 from mllabs.models.descent import diverged
@@ -193,10 +194,11 @@ class RegularizedLogistic(LinearClassifier):
         check_dense(20 * classes, X.shape[1], "the optimiser's memory")
         X, settings = X.astype(float, copy=False), (self.l2, self.tolerance, self.max_iterations)
         with one_blas_thread():
+            X, on_own_columns = for_penalized_fit(X, weights, self.l2)
             theta, steps, converged = regularized_logistic.fit(X, y, weights, classes, *settings)
         if not converged:
             note(f"logistic did not converge in {steps} iterations; try a larger l2")
-        return LinearFit(theta, steps, [], [], steps)
+        return LinearFit(on_own_columns(theta), steps, [], [], steps)
 
 
 def _report(costs: list[float], learning_rate: float, cut_short: bool) -> None:

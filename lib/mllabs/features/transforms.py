@@ -4,8 +4,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from mllabs.kernels.sums import one_hot
-from mllabs.support.arrays import csr
 from mllabs.support.errors import FileError, note, quoted
 from mllabs.support.limits import check_dense
 from mllabs.tables.blocks import SparseBlock, SparseColumn
@@ -28,8 +26,9 @@ def one_hot_columns(column: Column, like: Column) -> list[Column]:
     values, missing = like.categories.values, column.written.codes < 0
     check_dense(len(missing), len(values), f"the one-hot form of {like.name!r}")
     codes = column.categories.among(values).codes
-    gaps = csr(missing[:, None].astype(np.int8)) @ csr(np.full((1, len(values)), 2, np.int8))
-    block = SparseBlock(one_hot(codes, len(values), sparse=True).astype(np.int8) + gaps, ["1", ""])
+    rows = np.repeat(np.arange(len(codes)), np.where(missing, len(values), codes >= 0))
+    places = np.where(missing[rows], np.arange(len(rows)) - rows.searchsorted(rows), codes[rows])
+    block = SparseBlock((len(codes), len(values)), rows, places, 1 + missing[rows], ["0", "1", ""])
     return [SparseColumn(f"{like.name}={v}", block, j, RESULT) for j, v in enumerate(values)]
 
 

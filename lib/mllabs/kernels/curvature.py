@@ -5,6 +5,7 @@ nor an outlier hides one. The estimate only chooses directions, and so changes n
 """
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -23,6 +24,8 @@ from mllabs.support.arrays import (
 Probabilities = Callable[[Floats, Matrix], Floats]  # from theta and rows to (rows, outputs)
 FULL_PARAMETERS = 600  # up to here the whole Hessian is estimated
 BLOCK_WIDTH = 130  # else, up to this many columns, each class's own block; else the diagonal
+TURNED_WIDTH = 1100  # which, up to this many dense columns, is taken along their principal axes
+SLOW_ESTIMATES = 5  # once so many have not been enough
 ROWS_PER_PARAMETER = 20
 RARE = 5  # a column that varies in fewer rows of the sample brings in all the rows where it does
 
@@ -35,6 +38,10 @@ class Curvature:
         n, parameters = X.shape[0], outputs * len(penalties)
         self.full = parameters <= FULL_PARAMETERS
         self.blocks = self.full or len(penalties) <= BLOCK_WIDTH
+        self.estimates, self.may_turn = (
+            0,
+            not (self.blocks or is_sparse(X) or X.shape[1] > TURNED_WIDTH),
+        )
         estimated = parameters if self.full else len(penalties) if self.blocks else 0
         wanted = n if is_sparse(X) else max(ROWS_PER_PARAMETER * estimated, 100 * outputs, 2000)
         rows = np.sort(np.random.default_rng(0).choice(n, min(wanted, n), replace=False))
@@ -62,6 +69,7 @@ class Curvature:
     def _use(self, sample: Matrix, weights: Floats) -> Matrix:
         self.sample, self.sample_weights, m = sample, weights, sample.shape[0]
         design = shifted(side_by_side([sample, np.ones((m, 1))]), self.center)
+        self.axes: Floats | None = None
         self.design = dense(design) if self.blocks else design * design
         return design
 
@@ -88,12 +96,20 @@ class Curvature:
         p = p * (p > 1e-100)  # subnormal numbers would slow the products
         variances = self.sample_weights * p * (1 - p)
         floors = self.penalties + 1e-9 * self.sums * self.typical + 1e-300
+        self.estimates += 1
+        if self.estimates >= SLOW_ESTIMATES and self.may_turn and self.axes is None:
+            self._turn(variances.mean(axis=0))
+        if self.axes is not None:
+            along = variances @ self.design + (floors * self.units**2) @ self.axes**2
+            return partial(_solve_along, self.axes, self.units, along)
         if not self.blocks:
             diagonal = np.ascontiguousarray(variances @ self.design + floors)
             if is_sparse(self.design) and not thorough:
-                diagonal = np.sqrt(diagonal) * self.typical  # it overstates words that overlap
+                diagonal = diagonal**0.75 * np.sqrt(
+                    self.typical
+                )  # it overstates words that overlap
             return lambda gradient: gradient / diagonal
-        hessians = np.array([self._own_block(row, thorough) + np.diag(floors) for row in variances])
+        hessians = self._own_blocks(variances, thorough) + np.diag(floors)
         if self.full and len(p) > 1:
             whole, roots = np.zeros((theta.size, theta.size)), (p * np.sqrt(self.sample_weights)).T
             for rows in row_blocks(len(roots), theta.size, 2**21):
@@ -108,8 +124,36 @@ class Curvature:
         inverses = np.linalg.inv(hessians * units * units.swapaxes(1, 2) + ridge)
         return lambda g: (units * (inverses @ (units * g.reshape(units.shape)))).reshape(g.shape)
 
+    def _turn(self, variances: Floats) -> None:
+        """To axes along which columns that go together, as pixels do, no longer do."""
+        design = shifted(side_by_side([self.sample, np.ones((len(variances), 1))]), self.center)
+        rooted = design * np.sqrt(variances)[:, None]
+        products = rooted.T @ rooted + np.diag(self.penalties + 1e-300)
+        self.units = units = 1 / np.sqrt(products.diagonal())
+        self.axes = np.linalg.eigh((products * units * units[:, None]).astype(np.float32))[1]
+        self.design = np.square((design * units) @ self.axes)
+
+    def _own_blocks(self, variances: Floats, thorough: bool) -> Floats:
+        (m, d), design = self.design.shape, self.design
+        if len(variances) < 2 * d:
+            return np.array([self._own_block(row, thorough) for row in variances])
+        sums = np.zeros((len(variances), d * d))  # so many classes share the products x xᵀ
+        for rows in row_blocks(m, d * d):
+            sums += variances[:, rows] @ (design[rows, :, None] * design[rows, None]).reshape(
+                -1, d * d
+            )
+        return sums.reshape(-1, d, d)
+
     def _own_block(self, variances: Floats, thorough: bool) -> Floats:
         """Rows that this class has no doubt about add next to nothing, unless they are outliers."""
         rows = np.flatnonzero(variances > (0 if thorough or self.full else 1e-3 * variances.mean()))
         weighted = self.design[rows] * np.sqrt(variances[rows])[:, None]
         return np.asarray(weighted.T @ weighted)
+
+
+def _solve_along(axes: Floats, units: Floats, along: Floats, gradient: Floats) -> Floats:
+    """In single precision, which is twice as quick and good enough for a direction."""
+    size = abs(scaled := gradient * units).max() + 1e-300
+    turned = (scaled / size).astype(np.float32) @ axes / along
+    largest = abs(turned).max() + 1e-300
+    return np.asarray(((turned / largest).astype(np.float32) @ axes.T) * (size * largest * units))

@@ -17,8 +17,8 @@ from mllabs.kernels.sparse_neighbors import SparseRows
 from mllabs.support.arrays import Array, Floats, Ints, Matrix, csr, dense, is_sparse, row_range
 
 TILE_ROWS = 4096
-BLOCK_QUERIES = 256
-BOUNDS, SPARSE_BOUNDS = 2**20, 2**18  # that are held at a time
+BLOCK_QUERIES = 512
+BOUNDS, SPARSE_BOUNDS = 2**21, 2**18  # that are held at a time
 PAIR_COST = 64  # one true distance takes about as long as this many bounds
 TREE_COLUMNS = 8
 TIE = 1e-9  # distances that are equal on paper differ by less than this share
@@ -55,7 +55,12 @@ class NeighborSearch:
         """work(block) for blocks of the queries that suit a search, on all threads."""
         most = min(BLOCK_QUERIES * (16 if self.tree else 1), 2**18 // self.k)
         if not self.tree:
-            most = min(most, max((SPARSE_BOUNDS if self.sparse else BOUNDS) // self.tile_rows, 16))
+            most = min(
+                most,
+                max(SPARSE_BOUNDS // self.tile_rows, 16)
+                if self.sparse
+                else max(BOUNDS // self.tile_rows, 96),
+            )
         blocks = row_blocks(queries.shape[0], 1, most)
         if len(blocks) > 1 and not (self.tree or self.sparse) and self.X.shape[1]:
             self._screen(0)  # built here, where every thread can help
@@ -142,7 +147,10 @@ class NeighborSearch:
         tiles = max(n // max(BOUNDS // m, self.tile_rows), 1)
         for first in range(tiles):
             bounds = screen.bounds(probes, slice(first, n, tiles))
-            if first == 0:
+            if first == 0 and screen.is_tight:
+                kth = np.partition(group_minima(bounds, k), k - 1, axis=1)[:, k - 1]
+                reach = self._reach(screen.ceiling(probes, kth))
+            elif first == 0:
                 guesses = _low_columns(bounds, k).ravel() * tiles
                 guessed = pair_distances(queries, everyone.repeat(k), self.X, guesses)
                 reach = self._reach(guessed.reshape(m, k).max(axis=1))

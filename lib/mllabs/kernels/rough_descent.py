@@ -15,12 +15,15 @@ SAMPLE_ROWS, WIDEST = 2000, 600
 
 
 class RoughCurvature:
-    def __init__(self, X: Matrix, weights: Floats) -> None:
+    def __init__(self, X: Matrix, weights: Floats, width: int) -> None:
+        """X may be the row space of so many columns. It then takes the steps that they would."""
         step = 1 if is_sparse(X) else X.shape[0] // SAMPLE_ROWS + 1
         sample, weights = (X, weights) if step == 1 else (X[::step], weights[::step] * step)
         design = side_by_side([sample, np.ones((len(weights), 1), X.dtype)])
-        if is_sparse(X) or X.shape[1] > WIDEST:
+        if is_sparse(X) or width > min(WIDEST, X.shape[1]):
             self.products = (weights @ (design * design)).astype(X.dtype)
+            if width > X.shape[1]:
+                self.products[:-1] = self.products[:-1].sum() / width
         else:
             rooted = design * np.sqrt(weights, dtype=X.dtype)[:, None]
             self.products = rooted.T @ rooted

@@ -27,7 +27,8 @@ from mllabs.kernels.parallel import over_blocks
 from mllabs.support.arrays import Array, Floats
 
 SAMPLE_ROWS = 2000
-MOST_DIRECTIONS = 126
+FRAME_CELLS = 100_000
+MOST_DIRECTIONS = 94
 
 
 class Probes(NamedTuple):
@@ -41,7 +42,8 @@ class Frame:
     """An origin and a unit in which the rows are of ordinary size. Medians ignore outliers."""
 
     def __init__(self, X: Array) -> None:
-        sample = X[:: max(len(X) // 101, 1)].astype(float)
+        rows = min(max(FRAME_CELLS // max(X.shape[1], 1), 11), 101)
+        sample = X[:: max(len(X) // rows, 1)].astype(float)
         self.origin = np.median(sample, axis=0)
         sizes = abs(sample - self.origin).max(axis=1, initial=0)
         size = np.median(sizes[sizes > 0]) if sizes.any() else 1.0
@@ -71,6 +73,7 @@ class Screen:
             self.rows[rows, :-1], self.rows[rows, -1] = self._embed(X[rows])
 
         over_blocks(fill, len(X), X.shape[1], cells=2**18)
+        self.is_tight = directions is None and self.margin < 0.05 and self.rows[:, -1].min() >= 0
 
     def probes(self, queries: Array) -> Probes:
         vectors, norms = self._embed(queries)
@@ -81,6 +84,16 @@ class Screen:
     def bounds(self, probes: Probes, tile: slice) -> Floats:
         """(queries, rows of the tile), before the offsets."""
         return np.asarray(probes.vectors @ self.rows[tile].T)
+
+    def ceiling(self, probes: Probes, bounds: Floats) -> Floats:
+        """If it `is_tight`: for each query, the most that a row with this bound can be away.
+
+        A bound is within 2η N of the distance r², and N ≤ 3 ‖q‖² + 2 r².
+        """
+        most = (bounds + (1 + 8 * self.margin) * probes.offsets + 8 * self.slack) / (
+            1 - 5 * self.margin
+        )
+        return np.where(most >= 0, most / self.unit, np.inf)
 
     def _embed(self, X: Array) -> tuple[Floats, Floats]:
         """[Px, r] and (1 - η) ‖x‖². A row too large for this precision is never ruled out."""
@@ -101,7 +114,7 @@ def cheapest_screens_first(X: Array) -> list[Callable[[], Screen]]:
     recipes: list[Callable[[], Screen]] = []
     if (directions := main_directions(X, frame)) is not None:
         recipes.append(partial(Screen, X, frame, np.float32, directions))
-    if rounding_margin(X.shape[1], np.float32) < 0.05:
+    if rounding_margin(X.shape[1], np.float32) < 0.002:  # in many columns, distances differ little
         recipes.append(partial(Screen, X, frame, np.float32, None))
     return [*recipes, partial(Screen, X, frame, float, None)]
 

@@ -10,7 +10,9 @@ import numpy as np
 from mllabs.kernels.distances import squared_norms
 from mllabs.kernels.nearest_center import AnyPoints
 from mllabs.kernels.sums import GroupMeans
-from mllabs.support.arrays import Floats, Ints, Weights
+from mllabs.support.arrays import Floats, Ints, Weights, dense
+
+SWAP_DRAWS = 5
 
 
 def transferred(points: AnyPoints, labels: Ints, k: int, weights: Weights, rounds: int) -> Floats:
@@ -43,3 +45,25 @@ def transferred(points: AnyPoints, labels: Ints, k: int, weights: Weights, round
             break
         labels, centers, best = moved, trial, found
     return centers
+
+
+def swapped(
+    points: AnyPoints, centers: Floats, weights: Weights, rng: np.random.Generator
+) -> Floats:
+    """The centres with one moved to a point: of a few far points, the exchange that costs least."""
+    distances, k = points.distances_to(centers).clip(min=0), len(centers)
+    w, everyone = 1.0 if weights is None else weights, np.arange(distances.shape[1])
+    own, nearest = distances.argmin(axis=0), distances.min(axis=0)
+    distances[own, everyone] = np.inf
+    second, odds = distances.min(axis=0), np.cumsum(nearest * w, dtype=float)
+    draws = odds.searchsorted(rng.random(SWAP_DRAWS) * odds[-1])
+    costs = []
+    for to_new in points.distances_to(dense(points.X[draws])):
+        kept = np.minimum(to_new, nearest)
+        costs.append(
+            (kept * w).sum() + np.bincount(own, (np.minimum(to_new, second) - kept) * w, k)
+        )
+    draw, leaving = divmod(int(np.argmin(costs)), k)
+    moved = centers.copy()
+    moved[leaving] = dense(points.X[draws[[draw]]])
+    return moved

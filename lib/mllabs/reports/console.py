@@ -2,7 +2,6 @@
 
 import unicodedata
 from collections.abc import Iterable, Sequence
-from itertools import starmap
 
 from mllabs.support.arrays import Ints
 from mllabs.support.errors import printable
@@ -40,14 +39,14 @@ def classification_report(confusion: Ints, classes: Sequence[str], indent: int =
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]], text_columns: int = 1) -> str:
     """The first `text_columns` align left and the others right. A negative count means all."""
-    lines = [[printable(_shown(cell)) for cell in row] for row in [header, *rows]]
-    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
-
-    def aligned(position: int, cell: str) -> str:
-        padding = " " * (widths[position] - _width(cell))
-        return cell + padding if position < text_columns or text_columns < 0 else padding + cell
-
-    return "\n".join("  ".join(starmap(aligned, enumerate(line))).rstrip() for line in lines)
+    columns = []
+    for position, cells in enumerate(zip(header, *rows, strict=True)):
+        texts = [printable(_shown(cell)) for cell in cells]
+        widths = list(map(len if all(map(str.isascii, texts)) else _width, texts))
+        widest, pairs = max(widths), zip(texts, widths, strict=True)
+        pad = str.ljust if position < text_columns or text_columns < 0 else str.rjust
+        columns.append([pad(text, widest + len(text) - width) for text, width in pairs])
+    return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
 
 
 def paragraphs(*parts: str) -> str:

@@ -59,7 +59,9 @@ def _rows(table: Table, style: Style) -> Iterator[str]:
     for block, run in groupby(table.columns, _block_of):
         columns: list[Any] = list(run)
         if block:
-            parts.append(_of_block(block, [c.cells.place for c in columns], position, style))
+            parts.append(
+                _of_block(block, np.array([c.cells.place for c in columns]), position, style)
+            )
         else:
             parts += [_of_column(c, j, style) for j, c in enumerate(columns, position)]
         position += len(columns)
@@ -76,7 +78,7 @@ def _block_of(column: Column) -> Block | None:
     return column.cells.block if is_plain else None  # type: ignore[attr-defined]
 
 
-def _of_block(block: Block, places: list[int], start: int, style: Style) -> Spelled:
+def _of_block(block: Block, places: Ints, start: int, style: Style) -> Spelled:
     if style.is_sparse and isinstance(block, SparseBlock):
         return lambda rows: (
             ",".join(f"{start + j} {text}" for j, text in cells)

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from mllabs.support.arrays import Floats, Ints, Matrix, with_values
+from mllabs.support.arrays import Floats, Ints, Matrix, csr
 from mllabs.tables.cells import Cells, Coded
 from mllabs.tables.column import Column, Origin
 
@@ -22,7 +22,7 @@ class Block(ABC):
     def coded(self, place: int) -> Coded: ...
 
     @abstractmethod
-    def lines(self, rows: Ints, places: list[int], separator: str, missing: str) -> Iterator[str]:
+    def lines(self, rows: Ints, places: Ints, separator: str, missing: str) -> Iterator[str]:
         """These cells in their own spelling, joined for each row."""
 
     def may_hold_versions(self) -> bool:
@@ -47,30 +47,30 @@ class BlockCells(Cells):
 
 
 class SparseBlock(Block):
-    """Cells that are mostly 0. A stored one is values[code - 1], in which "" is a missing cell."""
+    """Cells that are mostly 0. Any other is in `rows` and `places`, by row, and holds the
+    values[code] of its code. The first value is "0", and "" is a missing cell."""
 
-    def __init__(self, codes: Matrix, values: list[str]) -> None:
-        self.codes, self.values = codes, ["0", *values]
-        self._numbers = np.array([value or "nan" for value in self.values], float)
+    def __init__(
+        self, shape: tuple[int, int], rows: Ints, places: Ints, codes: Ints, values: list[str]
+    ) -> None:
+        self.shape, self.rows, self.places, self.codes = shape, rows, places, codes
+        self.values, self._numbers = values, np.array([text or "nan" for text in values], float)
+        self.stored: list[int] = np.bincount(places, minlength=shape[1]).tolist()
 
     @cached_property
     def matrix(self) -> Matrix:
-        matrix = with_values(self.codes, self._numbers[self.codes.data]).copy()
+        matrix = csr((self._numbers[self.codes], (self.rows, self.places)), shape=self.shape)
         matrix.eliminate_zeros()
         return matrix
 
     @cached_property
-    def _by_columns(self) -> Matrix:
-        return self.codes.tocsc()
-
-    def stored(self, place: int) -> int:
-        starts = self._by_columns.indptr
-        return int(starts[place + 1] - starts[place])
+    def _by_columns(self) -> tuple[Ints, Ints]:
+        return np.argsort(self.places, kind="stable"), np.cumsum([0, *self.stored])
 
     def _dense_codes(self, place: int) -> Ints:
-        matrix, codes = self._by_columns, np.zeros(self.codes.shape[0], np.int32)
-        own = slice(*matrix.indptr[place : place + 2])
-        codes[matrix.indices[own]] = matrix.data[own]
+        (order, starts), codes = self._by_columns, np.zeros(self.shape[0], np.int32)
+        own = order[starts[place] : starts[place + 1]]
+        codes[self.rows[own]] = self.codes[own]
         return codes
 
     def numbers(self, place: int) -> Floats:
@@ -82,16 +82,24 @@ class SparseBlock(Block):
         return coded.renamed(lambda value: value or None)
 
     def stored_cells(
-        self, rows: Ints, places: list[int], missing: str
+        self, rows: Ints, places: Ints, missing: str
     ) -> Iterator[Iterator[tuple[int, str]]]:
         """For each row, its stored cells with their positions among `places`."""
-        part = self.codes[rows][:, places].sorted_indices()
-        texts = [self.values[code] or missing for code in part.data.tolist()]
-        positions = part.indices.tolist()
-        for start, stop in pairwise(part.indptr.tolist()):
+        starts, stops = (
+            self.rows.searchsorted(rows.astype(self.rows.dtype), s) for s in ("left", "right")
+        )
+        owners = np.repeat(np.arange(len(rows)), lengths := stops - starts)
+        cells = np.arange(len(owners)) + (stops - lengths.cumsum())[owners]
+        position_of = np.full(self.shape[1], -1)
+        position_of[places] = np.arange(len(places))
+        found = position_of[self.places[cells]]
+        kept = (order := np.lexsort((found, owners)))[found[order] >= 0]
+        texts = [self.values[code] or missing for code in self.codes[cells[kept]].tolist()]
+        positions = found[kept].tolist()
+        for start, stop in pairwise(owners[kept].searchsorted(np.arange(len(rows) + 1)).tolist()):
             yield zip(positions[start:stop], texts[start:stop], strict=True)
 
-    def lines(self, rows: Ints, places: list[int], separator: str, missing: str) -> Iterator[str]:
+    def lines(self, rows: Ints, places: Ints, separator: str, missing: str) -> Iterator[str]:
         zero = "0" + separator
         for cells in self.stored_cells(rows, places, missing):
             line, done = [], 0
@@ -117,7 +125,7 @@ class SparseColumn(Column):
     plain_numbers = numbers
 
     def most_nonzero(self, rows: int) -> int:
-        return self.block.stored(self.place)
+        return self.block.stored[self.place]
 
 
 def sparse_matrix(columns: list[Column]) -> Matrix | None:

@@ -23,6 +23,7 @@ from mllabs.tables.quantities import read_durations, read_numbers
 
 Stated = Kind | Literal["string"] | None
 Values = list[str] | None
+PLAINLY_NUMERIC = Verdict("numeric")
 SHOWN_FAULTS = 5  # of one column
 TYPES: dict[str, Kind] = {
     "numeric": "numeric",
@@ -77,7 +78,7 @@ class Column:
         if self.stated_kind is not None and self.stated_kind != "string":
             return Verdict(self.stated_kind)
         if self.stated_kind is None and self._is_plainly_numeric():
-            return Verdict("numeric")
+            return PLAINLY_NUMERIC
         return judge(self.written, may_be_numbers=self.stated_kind is None)
 
     def _is_plainly_numeric(self) -> bool:

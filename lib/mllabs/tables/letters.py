@@ -10,6 +10,7 @@ HAN_AND_KANA = (
 THAI_AND_KIN = "\u0e01-\u0e3a\u0e40-\u0e4e\u0e81-\u0ecd\u0f40-\u0fbc\u1000-\u103f\u1780-\u17d3"
 _EMOJI = "\u2600-\u27bf\U0001f300-\U0001f3fa\U0001f400-\U0001faff"
 _LETTERS_IN_A_WORD = {"\u3400-\u9fff": 2, "\u3040-\u30ff": 3, THAI_AND_KIN: 4, _EMOJI: 1}
+COUNTED_CHARACTERS = 1000
 _TURKISH = str.maketrans("İı", "ii")
 
 
@@ -27,12 +28,12 @@ def fold_case(text: str, form: str = "NFC") -> str:
 
 
 def word_count(text: str) -> float:
-    """About how many words the text has.
+    """About how many words the text has, or the start of a long one.
 
     >>> word_count("a good film"), word_count("今天的饭很好吃")
     (3, 3.5)
     """
-    spaced = len(text.split())
+    spaced = len((text := text[:COUNTED_CHARACTERS]).split())
     if text.isascii():
         return spaced
     runs = ((re.findall(f"[{letters}]", text), n) for letters, n in _LETTERS_IN_A_WORD.items())

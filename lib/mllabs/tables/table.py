@@ -1,6 +1,5 @@
 """Named columns of equal length, or a choice of their rows."""
 
-from mllabs.support.limits import check_dense
 from collections.abc import Iterator
 from copy import copy
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from mllabs.support.arrays import Array, Floats, Ints, Matrix, is_sparse
+from mllabs.support.limits import check_dense
 from mllabs.tables.blocks import sparse_matrix
 from mllabs.tables.cells import Coded
 from mllabs.tables.column import Column

@@ -8,6 +8,7 @@ from mllabs.parsers.arff.syntax import QUOTED, decode_list, without_comment
 from mllabs.support.errors import FileError, quoted
 
 _ATTRIBUTE = re.compile(rf"""({QUOTED}|[^\s{{'"][^\s{{]*)\s*(.*)""")
+_PLAIN_NUMERIC = re.compile(r"@attribute (\w+) numeric\n")  # a file of words has thousands
 _IGNORED = ("@relation", "@inputs", "@input")
 
 
@@ -27,6 +28,9 @@ class Header(NamedTuple):
 def read_header(text: str, path: Path) -> Header:
     attributes: dict[str, Attribute] = {}
     for number, found in enumerate(re.finditer(r".*\n", text), 1):
+        if (plain := _PLAIN_NUMERIC.match(found[0])) and plain[1] not in attributes:
+            attributes[plain[1]] = Attribute(plain[1], "numeric")
+            continue
         line = without_comment(found[0])
         if not line:
             continue

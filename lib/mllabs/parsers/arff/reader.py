@@ -1,6 +1,7 @@
 """ARFF files. Plain rows go through the table reader, and all others through liac-arff."""
 
 import re
+from array import array
 from contextlib import suppress
 from pathlib import Path
 
@@ -62,7 +63,7 @@ def _plain_rows(text: str, path: Path, header: Header, reading: Reading) -> Cell
 
 
 def _decoded_rows(text: str, path: Path, header: Header, reading: Reading) -> CellColumns:
-    lines, lengths, positions, texts = list[int](), list[int](), list[int](), list[str | None]()
+    lines, lengths, positions, texts = list[int](), list[int](), array("i"), list[str | None]()
     for number, line in enumerate(text.split("\n"), header.first_line):
         if not (line := without_comment(line)):
             continue
@@ -73,7 +74,7 @@ def _decoded_rows(text: str, path: Path, header: Header, reading: Reading) -> Ce
         else:
             lines.append(number)
             lengths.append(len(cells))
-            positions += cells
+            positions.extend(cells)
             texts += cells.values()
     rows = np.repeat(np.arange(len(lines), dtype=np.int32), lengths)
     given = GivenCells(len(lines), rows, np.array(positions, np.int32), np.array(texts, object))

@@ -7,7 +7,7 @@ import numpy as np
 
 from mllabs.parsers.arff.header import Attribute
 from mllabs.support import limits
-from mllabs.support.arrays import Array, Ints, csr
+from mllabs.support.arrays import Array, Ints
 from mllabs.tables.blocks import BlockCells, SparseBlock
 from mllabs.tables.cells import Cells, CodedCells, encode, marked_missing
 
@@ -59,5 +59,5 @@ def _sparse_numbers(
     numbers = Cells(values).plain_numbers(".")
     if codes[0] < 0 or numbers is None or not (abs(numbers) <= limits.MAGNITUDE).all():
         return None
-    places, shape = (given.rows[own], given.positions[own]), (given.length, len(is_numeric))
-    return SparseBlock(csr((codes[1:] + 2, places), shape=shape), ["", *values])
+    shape, values = (given.length, len(is_numeric)), [*values, ""]
+    return SparseBlock(shape, given.rows[own], given.positions[own], codes[1:], values)

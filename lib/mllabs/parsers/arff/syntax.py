@@ -67,6 +67,8 @@ def decode_list(text: str) -> list[str | None]:
 
 def encode_value(text: str) -> str:
     """The value as ARFF writes it, quoted where it has to be."""
+    if text.isalnum():
+        return text
     encoded: str = arff.encode_string(text)
     needs_quotes = text in ("", "?") or "{" in text or "}" in text
     return f"'{text}'" if encoded == text and needs_quotes else encoded

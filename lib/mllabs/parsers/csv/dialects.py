@@ -3,7 +3,6 @@
 import csv
 import re
 from contextlib import suppress
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +16,7 @@ from mllabs.tables import spelling
 from mllabs.tables.letters import fold_case
 
 SAMPLE_LINES = 200
+SAMPLE_CHARACTERS, LONG_LINES = 200_000, 10  # beyond so many characters, only so many more lines
 SEPARATORS = "\t;|,"  # in a tie the first wins, since it is the rarer in a cell
 
 
@@ -48,7 +48,7 @@ class Cut(NamedTuple):
 def find_cut(text: str, path: Path, separator: str | None, expected: Expected) -> Cut:
     """By the separator that cuts the rows most evenly. A model of one column also takes a file
     with none, so its file has to show that it is a table."""
-    head = "".join(found[0] for found in islice(re.finditer(r".*\n", text), SAMPLE_LINES))
+    head = _head(text)
 
     def cut(separator: str) -> Cut:
         dialect, rows = _dialect(text, separator, path), list[Row]()
@@ -74,6 +74,16 @@ def find_cut(text: str, path: Path, separator: str | None, expected: Expected) -
         assumed = f"assumed that {best.dialect.separator!r} separates the cells"
         note(f"{path}: {assumed}. {remedy} overrides this")
     return best or cut(",")
+
+
+def _head(text: str) -> str:
+    """The first lines, and fewer of them where they are long."""
+    end, left = 0, LONG_LINES
+    for _ in range(SAMPLE_LINES):
+        if not left or not (following := text.find("\n", end) + 1):
+            break
+        end, left = following, left - (following > SAMPLE_CHARACTERS)
+    return text[:end]
 
 
 def _may_do_better(other: Cut, best: Cut) -> bool:

@@ -93,8 +93,10 @@ def _filled(row: Row) -> list[str]:
 def _known_names(row: Row, expected: Expected) -> int:
     """How many cells are the training file's names, or the usual ones of a file of messages."""
     usual = _USUAL_NAMES.split("|") if expected.lone_kind == "text" else []
+    if (cells := _filled(row)) == list(expected.names):
+        return len(cells)
     names = {*map(name_key, expected.names), *usual}
-    return sum(name_key(cell) in names for cell in _filled(row)) if names else 0
+    return sum(name_key(cell) in names for cell in cells) if names else 0
 
 
 def names_columns(row: Row, expected: Expected) -> bool:
@@ -111,7 +113,8 @@ def title_rows(rows: list[Row], expected: Expected) -> int:
         return next((number for number, cell in enumerate(cells) if name_key(cell) in names), 0)
 
     def size(row: Row) -> int:  # an index has no name, and a sentence may have many commas
-        return 0 if len(_filled(row)) > width + 1 else len(_filled(row)) + (not row.cells[0])
+        filled = len(row.cells) - row.cells.count("")
+        return 0 if filled > width + 1 else filled + (not row.cells[0])
 
     def is_no_data(judged: tuple[Row, _Votes]) -> bool:
         row, votes = judged
@@ -145,7 +148,8 @@ def has_header(rows: list[Row], path: Path, expected: Expected) -> bool:
     """Where the file cannot show it, a note says what was assumed. A new file is refused instead,
     if a wrong guess would add or lose a row."""
     first, votes = _filled(rows[0]), _votes(rows[0], rows[1:], expected)
-    known, has_figures = _known_names(rows[0], expected), any(map(_is_figure, first))
+    known = _known_names(rows[0], expected)
+    has_figures = any(map(_is_figure, first[:SAMPLE_COLUMNS] + first[-1:]))
     if 2 * known > len(first) or (known and not votes.fits and not has_figures):
         return True
     if votes.words and votes.misfits > votes.fits:

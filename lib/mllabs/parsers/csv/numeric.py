@@ -22,17 +22,17 @@ _MARKS = "|".join(map(re.escape, [*MISSING_NUMBER, *reversed(MISSING)]))
 
 
 class NumberBlock(Block):
-    """It keeps the lines, and has the table read cell by cell if a column's spelling is wanted."""
+    """It keeps the text, and has the table read cell by cell if a column's spelling is wanted."""
 
     def __init__(
         self,
-        lines: list[str],
+        text: str,
         separator: str,
         positions: list[int],
         numbers: Floats,
         spelled: Callable[[], CellColumns],
     ) -> None:
-        self._lines, self._separator, self._positions = lines, separator, positions
+        self._text, self._separator, self._positions = text, separator, positions
         self._numbers, self._read_again = numbers, spelled
 
     def numbers(self, place: int) -> Floats:
@@ -45,16 +45,20 @@ class NumberBlock(Block):
     def _spelled(self) -> list[Cells]:
         return self._read_again().columns
 
+    @cached_property
+    def _lines(self) -> list[str]:
+        return _filled_lines(self._text, self._separator)
+
     def may_hold_versions(self) -> bool:
         return self._has_both_lengths
 
     @cached_property
     def _has_both_lengths(self) -> bool:
         patterns = (re.compile(rf"\.[1-9]{zero}(?![0-9])") for zero in ("0", ""))
-        return all(any(map(pattern.search, self._lines)) for pattern in patterns)
+        return all(pattern.search(self._text) for pattern in patterns)
 
-    def lines(self, rows: Ints, places: list[int], separator: str, missing: str) -> Iterator[str]:
-        positions = [self._positions[place] for place in places]
+    def lines(self, rows: Ints, places: Ints, separator: str, missing: str) -> Iterator[str]:
+        positions = [self._positions[place] for place in places.tolist()]
         first, last = positions[0], positions[-1]
         is_run = positions == list(range(first, last + 1))
         own, after = self._separator, self._lines[0].count(self._separator) - last
@@ -87,7 +91,7 @@ def read_number_rows(
     positions = [j for j in positions if j < width - 1 and (j or not first[0].isdecimal())]
     if 2 * len(positions) <= width:
         return None
-    lines = [line for line in text.split("\n") if line.lstrip(separator + " \t")]
+    lines = _filled_lines(text, separator)
     if any(line.count(separator) != width - 1 or line.count('"') % 2 for line in lines):
         return None
     others = sorted({*range(width)} - {*positions})
@@ -106,13 +110,17 @@ def read_number_rows(
             words[:, rows].ravel().tolist(), separator
         ):
             return None
-    block = NumberBlock(lines, separator, positions, numbers, spelled)
+    block = NumberBlock(text, separator, positions, numbers, spelled)
     columns: dict[int, Cells] = {j: BlockCells(block, place) for place, j in enumerate(positions)}
     columns |= {
         j: Cells([cell.lstrip(" ") for cell in cells])
         for j, cells in zip(others, words.tolist(), strict=True)
     }
     return [columns[j] for j in range(width)], len(lines)
+
+
+def _filled_lines(text: str, separator: str) -> list[str]:
+    return [line for line in text.split("\n") if line.lstrip(separator + " \t")]
 
 
 def _is_bare(text: str, separator: str) -> bool:

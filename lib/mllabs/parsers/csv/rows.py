@@ -16,7 +16,7 @@ from mllabs.support.lazy import optional
 from mllabs.tables.cells import Cells
 
 OPEN_QUOTES = 20  # that are reported before reading ends
-BULK_CHARACTERS = 1_500_000  # below this, importing pyarrow takes longer than it saves
+BULK_CELLS = 200_000  # below this, importing pyarrow takes longer than it saves
 NUMERIC_CHARACTERS, LONG_CHARACTERS = 100_000, 20_000_000
 
 
@@ -94,7 +94,7 @@ def read_columns(
     """The columns of `text`, which starts at `first_line` of the file. `numeric` marks those that
     may be read as numbers straight away."""
     line_of = partial(_line_of, text, dialect, first_line)
-    is_large = len(text) > BULK_CHARACTERS and not shape.spills
+    is_large = text.count("\n") * shape.width > BULK_CELLS and not shape.spills
     # pyarrow pays for each column, and is quicker than numpy only on very many rows.
     is_long = len(text) > max(LONG_CHARACTERS, 100_000 * shape.width) and optional("pyarrow.csv")
     has_usual_quotes = dialect.quote == '"' or not ('"' in text or f"{dialect.quote}" in text)
