@@ -27,7 +27,7 @@ from mllabs import AutoClassifier, Note
 from mllabs.evaluation.leaks import copied_rows
 from mllabs.evaluation.splits import Split, stratified_folds
 from mllabs.evaluation.validation import cross_validate
-from mllabs.features.encoders import VectorEncoder
+from mllabs.features.vectors import VectorEncoder
 from mllabs.parsers.formats import read_table
 from mllabs.parsers.matlab.reader import MatFile
 from mllabs.support.arrays import Ints
