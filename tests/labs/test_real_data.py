@@ -6,8 +6,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.metrics import f1_score
-from sklearn.model_selection import StratifiedKFold
+from sklearn.model_selection import StratifiedKFold, cross_val_score
+from sklearn.naive_bayes import MultinomialNB
+from sklearn.pipeline import make_pipeline
 
 import students
 from helpers import EXTRAS, TENNIS, ZOO, lines, load_json, process, read_enron, write
@@ -135,6 +138,14 @@ def test_sms_f1_with_every_choice_inside_the_training_folds(data):
         scores.append(f1_score(y[test], predicted))
     print(f"mean F1 {np.mean(scores):.4f}")
     assert np.mean(scores) >= 0.975
+
+
+def test_sms_f1_of_a_default_scikit_learn_pipeline(data):
+    messages = read_messages(data / "input" / "SMSSpamCollection.tsv")
+    model = make_pipeline(CountVectorizer(), MultinomialNB())
+    folds = StratifiedKFold(10, shuffle=True, random_state=0)
+    scores = cross_val_score(model, list(messages.texts), messages.labels, cv=folds, scoring="f1")
+    assert round(scores.mean(), 3) == 0.950
 
 
 @pytest.mark.parametrize(("name", "correct"), [("vote", 393), ("soybean", 640)])
