@@ -15,8 +15,8 @@ from helpers import IRIS, blobs
 from mllabs import AutoClassifier, load_model, save_model
 from mllabs.evaluation.splits import stratified_folds
 from mllabs.evaluation.validation import cross_validate
-from mllabs.features.encoders import VectorEncoder
 from mllabs.features.tokens import bag_of_phrases
+from mllabs.features.vectors import VectorEncoder
 from mllabs.kernels.rough_descent import RoughCurvature
 from mllabs.models.regularized_logistic import objective
 from mllabs.parsers.formats import read_table
@@ -134,7 +134,7 @@ def test_the_rough_descent_ends_near_the_minimum(classes):
     rows, y = blobs(500, 6, classes, spread=0.7)
     cost, _ = objective(rows, y, np.ones(500), classes, 1.0)
     start = np.zeros((1 if classes == 2 else classes, 7))
-    theta = RoughCurvature(rows, np.ones(500)).roughly_minimize(cost, start, 1.0)
+    theta = RoughCurvature(rows, np.ones(500), rows.shape[1]).roughly_minimize(cost, start, 1.0)
     peer = LogisticRegression(tol=1e-10).fit(rows, y)
     assert cost(theta)[0] < 1.01 * cost(np.column_stack([peer.coef_, peer.intercept_]))[0]
 

@@ -81,7 +81,7 @@ def test_spaces_do_not_cut_a_lone_category(mllabs):
     st.lists(st.sampled_from([None, 0.5, 9.5]), max_size=8), st.booleans(), st.sampled_from(",;\t")
 )
 def test_output_pastes_beside_the_file(mllabs, monkeypatch, bulk_from, cells, header, separator):
-    monkeypatch.setattr(row_reader, "BULK_CHARACTERS", bulk_from)
+    monkeypatch.setattr(row_reader, "BULK_CELLS", bulk_from)
     mllabs("train", "nb", write("t.csv", "x,z,y\n0,0,a\n1,1,a\n9,9,b\n10,10,b\n"), "-o", "m").ok()
     frame = pd.DataFrame({"x": (cells := [*cells, 0.5, 9.5]), "z": cells})
     frame.to_csv("new.csv", index=False, header=header, sep=separator)

@@ -7,7 +7,17 @@ from hypothesis import strategies as st
 from scipy import sparse
 from scipy.optimize import minimize as scipy_minimize
 
-from mllabs.kernels import distances, lbfgs, parallel, rowwise, sampling, screens, sums, vectors
+from mllabs.kernels import (
+    distances,
+    lbfgs,
+    moments,
+    parallel,
+    rowwise,
+    sampling,
+    screens,
+    sums,
+    vectors,
+)
 from mllabs.kernels.curvature import Curvature
 from mllabs.kernels.nearest_center import NearestCenter, Points
 from mllabs.kernels.neighbors import NeighborSearch
@@ -67,7 +77,7 @@ def test_moments_by_group(rows, offset, gaps):
     X, *grouping = rows
     present, each = (X > -1) | (not gaps), members(*grouping)
     X = X + offset - offset
-    found = sums.moments_by_group(np.where(present, X + offset, np.nan), *grouping)
+    found = moments.moments_by_group(np.where(present, X + offset, np.nan), *grouping)
     counts = each @ present
     means = each @ (X * present) / (counts + 1e-300)
     variances = each @ ((X - means[grouping[0]]) ** 2 * present) / (counts + 1e-300)
@@ -77,7 +87,7 @@ def test_moments_by_group(rows, offset, gaps):
 @given(st.lists(st.integers(-9, 9) | st.just(np.nan), min_size=1))
 def test_median_gaps(cells):
     gaps = np.diff(sorted({cell for cell in cells if cell == cell}))
-    assert sums.median_gaps(np.array([cells], float).T) == (np.median(gaps) if len(gaps) else 0)
+    assert moments.median_gaps(np.array([cells], float).T) == (np.median(gaps) if len(gaps) else 0)
 
 
 @few
@@ -89,7 +99,7 @@ def test_scatter_matrices_and_sums_over_rows(rows):
         abs(rows[0][:, :1] + np.arange(len(rows[0][:3]))),
     )
     plain = [(X - c).T * w @ (X - c) for c, w in zip(centers, weights.T, strict=True)]
-    close(sums.scatter_matrices(X, centers, weights), plain, atol=1e-8)
+    close(moments.scatter_matrices(X, centers, weights), plain, atol=1e-8)
 
     def total(table, X, weights):
         return (weights.T @ X * table).sum(), weights.sum(axis=0)

@@ -25,7 +25,7 @@ def rows_of(path):
 @pytest.mark.parametrize("name", EXPECTED)
 @pytest.mark.parametrize("bulk_from", [0, 10**9])
 def test_cases(name, bulk_from, monkeypatch):
-    monkeypatch.setattr(row_reader, "BULK_CHARACTERS", bulk_from)
+    monkeypatch.setattr(row_reader, "BULK_CELLS", bulk_from)
     if "rows" in EXPECTED[name]:
         assert rows_of(CASES / name) == EXPECTED[name]["rows"]
     else:

@@ -37,7 +37,7 @@ def rows_of(path):
     ],
 )
 def test_every_form_reads_as_the_clean_one(text, bulk_from, monkeypatch):
-    monkeypatch.setattr(row_reader, "BULK_CHARACTERS", bulk_from)
+    monkeypatch.setattr(row_reader, "BULK_CELLS", bulk_from)
     assert [row[-4:] for row in rows_of(write("t.data", text))] == ROWS
 
 

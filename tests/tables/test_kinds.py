@@ -59,7 +59,7 @@ def column_of(cells):
     ],
 )
 def test_kinds(cells, kind, bulk_from, monkeypatch):
-    monkeypatch.setattr(row_reader, "BULK_CHARACTERS", bulk_from)
+    monkeypatch.setattr(row_reader, "BULK_CELLS", bulk_from)
     assert column_of(cells).kind == column_of(cells[::-1]).kind == kind
 
 

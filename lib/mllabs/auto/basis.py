@@ -12,10 +12,12 @@ from typing import NamedTuple
 import numpy as np
 
 from mllabs.auto.pieces import fit_pieces, rises
-from mllabs.features.encoders import one_hot_categories, rarity
+from mllabs.features.encoders import one_hot_categories
 from mllabs.features.schema import Parts
+from mllabs.features.vectors import rarity
 from mllabs.kernels.distances import squared_norms
-from mllabs.kernels.sums import moments_by_group, sums_by_group
+from mllabs.kernels.moments import moments_by_group
+from mllabs.kernels.sums import sums_by_group
 from mllabs.models.multinomial import word_probabilities
 from mllabs.support.arrays import Floats, Ints, Matrix, dense, side_by_side, with_values
 

@@ -10,7 +10,7 @@ from mllabs.estimators.clusterer import Clusterer
 from mllabs.estimators.kmeans import KMeans
 from mllabs.estimators.mixture import GaussianMixture
 from mllabs.evaluation.cluster_quality import measures_of, merit
-from mllabs.kernels.sums import moments_by_group
+from mllabs.kernels.moments import moments_by_group
 from mllabs.parsers.matlab.reader import TRAINING
 from mllabs.parsers.points import read_points
 from mllabs.reports import data_plots

@@ -8,8 +8,9 @@ from typing import Any, Self
 import numpy as np
 
 from mllabs.estimators.base import Estimator
-from mllabs.features.encoders import Encoder, ShiftFreeEncoder, dense_floats
+from mllabs.features.encoders import Encoder
 from mllabs.features.inputs import fit_schema, read_parts
+from mllabs.features.vectors import ShiftFreeEncoder, dense_floats
 from mllabs.kernels.nearest_center import AnyPoints
 from mllabs.kernels.parallel import in_parallel, one_blas_thread
 from mllabs.kernels.sampling import fingerprints

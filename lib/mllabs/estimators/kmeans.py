@@ -36,7 +36,8 @@ class Clustering(NamedTuple):
 
 @dataclass(eq=False)
 class KMeans(Clusterer):
-    """Keeps the best of `restarts` runs from k-means++ centres, or makes one run from `start`."""
+    """Keeps the best of `restarts` runs from k-means++ centres, and improves it by moving a centre
+    or single points. From a `start`, it makes one plain run."""
 
     Learned = Clustering
 
@@ -63,16 +64,18 @@ class KMeans(Clusterer):
     def _best_of_restarts(self, points: AnyPoints, weights: Weights) -> Clustering:
         roughly = min(1e-9 * math.prod(points.X.shape) * self.k, ROUGHLY_SETTLED)
 
-        def run(centers: Floats, settled: float = roughly) -> Clustering:
-            return run_lloyd(points, centers, weights, self.max_iterations, settled)
+        def run(centers: Floats) -> Clustering:
+            return run_lloyd(points, centers, weights, self.max_iterations, roughly)
 
         def finished(rough: Clustering) -> Clustering:
-            if not (done := run(rough.centers, 0)).converged:
-                return done
-            better = run(transferred(points, done.labels, self.k, weights, TRANSFER_ROUNDS), 0)
-            return min(done, better, key=DISTORTION)._replace(
-                iterations=rough.iterations + done.iterations
-            )
+            if not (left := self.max_iterations - rough.iterations):
+                return rough
+            done = run_lloyd(points, rough.centers, weights, left)
+            steps = rough.iterations + done.iterations
+            if done.converged:
+                moved = transferred(points, done.labels, self.k, weights, TRANSFER_ROUNDS)
+                done = min(done, run_lloyd(points, moved, weights, left), key=DISTORTION)
+            return done._replace(iterations=steps)
 
         runs = sorted(self._restarts(points, weights, run), key=DISTORTION)
         rng = np.random.default_rng([self.seed, 1])
@@ -95,23 +98,20 @@ def run_lloyd(
     points: AnyPoints, centers: Floats, weights: Weights, most: int, settled: float = 0
 ) -> Clustering:
     """It also stops once a step moves less than the share `settled` of the points."""
-    nearest, iterations = points.finder(len(centers)), 0
-    before, labels, few = None, None, settled * points.X.shape[0]
-    for step in islice(
-        lloyd(points.X, centers, _overshooting(nearest) if few > 1 else nearest, weights), most
-    ):
+    nearest, few = points.finder(len(centers)), settled * points.X.shape[0]
+    steps = lloyd(points.X, centers, _overshooting(nearest) if few > 1 else nearest, weights)
+    (centers, labels), iterations = next(steps), 1
+    for step in islice(steps, most - 1):
         before, (centers, labels), iterations = labels, step, iterations + 1
-        if few > 1 and before is not None and np.count_nonzero(labels != before) < few:
+        if few > 1 and np.count_nonzero(labels != before) < few:
             break
-    assert labels is not None
     final = nearest(centers)
     J = distortion(points.X, centers, final, weights)
     return Clustering(centers, final, J, iterations, np.array_equal(final, labels))
 
 
 def _overshooting(nearest: Callable[[Floats], Ints]) -> Callable[[Floats], Ints]:
-    """With each centre carried on past its mean (Jancey's step), which takes half as many steps,
-    and passes over shallow minima."""
+    """Each centre is carried on past its mean, over shallow minima (Jancey's step)."""
     last: list[Floats] = []
 
     def nearest_beyond(means: Floats) -> Ints:

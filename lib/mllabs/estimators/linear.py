@@ -16,7 +16,8 @@ from mllabs.estimators.classifier import (
     form_in_own_units,
     linear_evidence,
 )
-from mllabs.features.encoders import Encoder, ShiftFreeEncoder, VectorEncoder, dense_floats
+from mllabs.features.encoders import Encoder
+from mllabs.features.vectors import ShiftFreeEncoder, VectorEncoder, dense_floats
 from mllabs.kernels.parallel import one_blas_thread
 from mllabs.kernels.row_space import for_penalized_fit
 from mllabs.kernels.sampling import held_out_mask

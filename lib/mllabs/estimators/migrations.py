@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from mllabs.kernels.sums import Moments
+from mllabs.kernels.moments import Moments
 from mllabs.models.gaussian import across_classes
 from mllabs.tables.examples import Source
 

@@ -1,20 +1,20 @@
 """The mixture clusterer."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from mllabs.estimators.clusterer import Clusterer
-from mllabs.estimators.kmeans import DISTORTION, ROUGHLY_SETTLED, Clustering, run_lloyd
-from mllabs.features.encoders import Encoder, ShiftFreeEncoder, check_counts
+from mllabs.estimators.kmeans import DISTORTION, ROUGHLY_SETTLED, run_lloyd
+from mllabs.estimators.mixture_runs import Run, Runner, last_gain
+from mllabs.features.encoders import Encoder, check_counts
+from mllabs.features.vectors import ShiftFreeEncoder
+from mllabs.kernels.moments import NARROW, moments_by_group
 from mllabs.kernels.nearest_center import points_of
 from mllabs.kernels.parallel import in_parallel
 from mllabs.kernels.spectra import spectra
-from mllabs.kernels.sums import NARROW, moments_by_group, one_hot
-from mllabs.models.mixture import VARIANCE_FLOOR, Mixture, e_step, em, m_step
+from mllabs.models.mixture import VARIANCE_FLOOR, Mixture, e_step
 from mllabs.support.arrays import (
     Floats,
     Ints,
@@ -39,17 +39,6 @@ class Units(NamedTuple):
         numbers, others = split_columns(X, len(self.origin))
         rows = side_by_side([(numbers - self.origin) / self.spreads, others])
         return rows if is_sparse(rows) else np.asfortranarray(rows)
-
-
-class Run(NamedTuple):
-    mixture: Mixture
-    labels: Ints
-    history: list[float]
-    collapsed: int
-
-    def merit(self) -> tuple[int, float]:
-        """A collapsed component has a huge likelihood and no meaning, so such runs come last."""
-        return -self.collapsed, self.history[-1]
 
 
 class MixtureFit(NamedTuple):
@@ -98,48 +87,33 @@ class GaussianMixture(Clusterer):
         _, (origin,), (variances,) = moments_by_group(X[:, :d], np.zeros(n, int), 1, weights)
         spreads = np.sqrt(np.where(variances > 1e-280, variances, 1))
         units = earlier.units if earlier else Units(origin, spreads)
-        rows, each = units.of_rows(X), np.ones((n, 1)) if weights is None else weights[:, None]
-        work = n * self.k * (d * d + 10 * row_width(X))
-        tolerance = self.tolerance or 0.0
-        rough = tolerance = min(max(1e-11 * work, 1e-6), 2e-4) if tolerance == "auto" else tolerance
-        if self.tolerance == "auto" and tolerance > 1e-6:
-            rough = 20 * tolerance
-
-        def run(start: Mixture, enough: float, before: Sequence[float] = ()) -> Run:
-            history = list(before)
-            for step in islice(
-                em(rows, start, sizes, weights), self.max_iterations + 1 - len(before)
-            ):
-                history.append(step[2] - float(np.log(units.spreads).sum()))
-                if _gain(history) < enough:
-                    break
-            variances = spectra(step[0].covariances, VARIANCE_FLOOR)[0]
-            return Run(
-                step[0], step[1].argmax(axis=1), history, int((variances < VARIANCE_FLOOR).sum())
-            )
-
-        def from_clusters(clusters: Clustering) -> Run:
-            start = m_step(rows, one_hot(clusters.labels, self.k) * each, sizes)
-            shares = 0.9 * start.shares + 0.1 * start.weights @ start.shares
-            return run(start._replace(shares=shares), rough)  # EM could never raise a share of 0
-
+        runner = Runner(units.of_rows(X), sizes, weights, self.max_iterations)
+        rough, tolerance = self._tolerances(work=n * self.k * (d * d + 10 * row_width(X)))
         if earlier or self.start is not None:
-            best = run(earlier.mixture if earlier else self._checked_start(units), tolerance)
+            best = runner.run(earlier.mixture if earlier else self._checked_start(units), tolerance)
         else:
-            settled, points = ROUGHLY_SETTLED * (rough > tolerance), points_of(X)
+            points, settled = points_of(X), ROUGHLY_SETTLED * (rough > tolerance)
             starts = self._restarts(
                 points, weights, lambda c: run_lloyd(points, c, weights, 30, settled)
             )
             if rough > tolerance and d > NARROW:  # where EM is dear, and moves few rows
                 starts = [min(starts, key=DISTORTION)]
-            best = max(in_parallel(from_clusters, starts, "restarts"), key=Run.merit)
-            if _gain(best.history) >= tolerance and rough > tolerance:
-                best = run(best.mixture, tolerance, best.history[:-1])
+            runs = in_parallel(
+                lambda s: runner.from_clusters(s.labels, self.k, rough), starts, "EM"
+            )
+            best = runner.finished(max(runs, key=Run.merit), tolerance)
         if best.collapsed:
             note("a component collapsed onto a point or a plane, so its variance is floored")
-        if self.tolerance is not None and _gain(best.history) >= tolerance:
+        if self.tolerance is not None and last_gain(best.history) >= tolerance:
             note(f"the mixture did not converge in {self.max_iterations} iterations")
         return _in_own_units(best, units)
+
+    def _tolerances(self, work: int) -> tuple[float, float]:
+        """That at which restarts compete, and that at which the best one ends."""
+        if self.tolerance != "auto":
+            return self.tolerance or 0, self.tolerance or 0
+        tolerance = min(max(1e-11 * work, 1e-6), 2e-4)
+        return 20 * tolerance if tolerance > 1e-6 else tolerance, tolerance
 
     def _checked_start(self, units: Units) -> Mixture:
         parts, (origin, spreads) = [np.array(part, float) for part in self.start[:3]], units
@@ -165,10 +139,6 @@ class GaussianMixture(Clusterer):
         return float(mean - np.log(self.learned.units.spreads).sum())
 
 
-def _gain(history: list[float]) -> float:
-    return abs(history[-1] - history[-2]) if len(history) > 1 else np.inf
-
-
 def _in_own_units(run: Run, units: Units) -> MixtureFit:
     (mixture, labels, history, collapsed), covariances = run, run.mixture.covariances.copy()
     for covariance in covariances:
@@ -178,5 +148,6 @@ def _in_own_units(run: Run, units: Units) -> MixtureFit:
         covariance *= np.outer(units.spreads, units.spreads)
     means = mixture.means * units.spreads + units.origin
     parameters = mixture._replace(means=means, covariances=covariances)
+    history = [value - float(np.log(units.spreads).sum()) for value in history]
     course = history[-1], history, len(history) - 1, collapsed
     return MixtureFit(*parameters, labels, *course, units, mixture)

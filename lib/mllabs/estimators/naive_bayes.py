@@ -9,10 +9,11 @@ from typing import Any, ClassVar, NamedTuple, Self
 import numpy as np
 
 from mllabs.estimators.classifier import Classifier, LinearForm, Scorer, linear_evidence
-from mllabs.features.encoders import CountEncoder, Encoder, PresenceEncoder, one_hot_categories
+from mllabs.features.counts import CountEncoder, PresenceEncoder
+from mllabs.features.encoders import Encoder, one_hot_categories
 from mllabs.features.schema import MatrixSchema, Parts
+from mllabs.kernels.moments import Moments
 from mllabs.kernels.parallel import BLOCK_CELLS, over_blocks
-from mllabs.kernels.sums import Moments
 from mllabs.models import bernoulli, categorical, gaussian, multinomial
 from mllabs.support import arrays
 from mllabs.support.arrays import Array, Floats, Ints, Matrix, Weights

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mllabs.estimators.classifier import Classifier, LinearForm, Scorer, form_in_own_units
-from mllabs.features.encoders import Encoder, ShiftFreeEncoder
+from mllabs.features.encoders import Encoder
+from mllabs.features.vectors import ShiftFreeEncoder
 from mllabs.kernels.neighbors import NeighborSearch, joined
 from mllabs.kernels.sampling import fold_copies
 from mllabs.kernels.sums import sums_by_group

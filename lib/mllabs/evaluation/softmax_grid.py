@@ -11,7 +11,7 @@ import numpy as np
 from mllabs.estimators.linear import SoftmaxRegression
 from mllabs.evaluation.splits import Split
 from mllabs.evaluation.validation import SettingsGrid
-from mllabs.features.encoders import VectorEncoder, dense_floats
+from mllabs.features.vectors import VectorEncoder, dense_floats
 from mllabs.models.categorical import best_class
 from mllabs.models.linear import linear_scores
 from mllabs.models.softmax import Settings, descend, stalls

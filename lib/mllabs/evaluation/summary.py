@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from mllabs.kernels.sums import dense_columns, moments_by_group
+from mllabs.kernels.moments import moments_by_group
+from mllabs.kernels.sums import dense_columns
 from mllabs.support.arrays import Floats, Matrix, dense, is_sparse, stored_counts
 
 STATISTICS = "mean", "std", "min", "25%", "50%", "75%", "max"

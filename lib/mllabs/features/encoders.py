@@ -9,12 +9,10 @@ import numpy as np
 from mllabs.features.inputs import Schema, fit_schema, read_parts
 from mllabs.features.schema import Field, MatrixSchema, Parts, TableSchema
 from mllabs.features.tokens import token_kind
-from mllabs.kernels.distances import squared_norms
-from mllabs.kernels.sums import dense_columns, moments_by_group, one_hot
+from mllabs.kernels.sums import one_hot
 from mllabs.support import arrays
 from mllabs.support.arrays import (
     Array,
-    Floats,
     Matrix,
     Weights,
     cells_of,
@@ -22,7 +20,7 @@ from mllabs.support.arrays import (
     side_by_side,
     with_values,
 )
-from mllabs.support.errors import DataError, quoted
+from mllabs.support.errors import DataError
 from mllabs.support.limits import DENSE_CELLS, check_dense
 from mllabs.tables.examples import Features
 from mllabs.tables.frames import table_of_rows
@@ -104,7 +102,7 @@ class Encoder:
             parts.numbers[:, self.flags],
             np.delete(np.arange(parts.numbers.shape[1]), self.flags),
         )
-        codes = _mapped(
+        codes = mapped(
             flags, lambda x: np.where((x == 0) | (x == 1), x, np.int32(-1)).astype(np.int32)
         )  # -1 is unseen
         codes, sizes = side_by_side([parts.codes, codes]), parts.sizes + [2] * len(self.flags)
@@ -137,7 +135,7 @@ class PhraseEncoder(Encoder):
 
     def _encode(self, parts: Parts) -> Parts:
         if self.numbers_are_words:
-            counts = _mapped(arrays.csr(parts.numbers), np.nan_to_num)
+            counts = mapped(arrays.csr(parts.numbers), np.nan_to_num)
             words = side_by_side([counts, *[parts.words] * (parts.words is not None)])
             parts = parts._replace(numbers=np.empty((parts.length, 0)), words=words)
         check_counts(parts.words)
@@ -149,7 +147,7 @@ class PhraseEncoder(Encoder):
         return parts._replace(kinds=np.fromiter(map(token_kind, tokens), np.int8))
 
 
-def _mapped(X: Matrix, function: Callable[[Array], Array]) -> Matrix:
+def mapped(X: Matrix, function: Callable[[Array], Array]) -> Matrix:
     """function(X), cell by cell. It must leave a 0 as it is."""
     return with_values(X, function(X.data)) if is_sparse(X) else function(X)
 
@@ -188,157 +186,11 @@ def one_hot_categories(parts: Parts) -> Matrix:
     return side_by_side([one_hot(codes, size, sparse) for codes, size in columns])
 
 
-def _joined(numbers: Matrix, parts: Parts, words: Matrix | None) -> Matrix:
+def joined(numbers: Matrix, parts: Parts, words: Matrix | None) -> Matrix:
     blocks = [numbers, one_hot_categories(parts)] if parts.sizes else [numbers]
     return side_by_side(blocks if words is None else [*blocks, words])
-
-
-@dataclass(kw_only=True)
-class VectorEncoder(Encoder):
-    """One matrix of numbers, with the training mean in place of a missing one.
-
-    With `scale`, numbers become (x - mean) / deviation and word counts log(1 + count).
-    With `unit_words` too, words are weighted by rarity (idf) and each text has length 1.
-    """
-
-    scale: bool = False
-    unit_words: bool = False
-    means: Floats | None = None
-    deviations: Floats | None = None  # with `scale`
-    rarity: Floats | None = None  # with `unit_words` too
-    origins: Floats | None = None  # what `scale` takes off, where that is not the means
-    keeps_zeros: ClassVar[bool] = False
-
-    @property
-    def origin(self) -> Floats:
-        return np.asarray(self.means if self.origins is None else self.origins)
-
-    def _fit(self, parts: Parts, weights: Weights) -> None:
-        n, numbers, words = parts.length, parts.numbers, parts.words
-        if self.scale or not parts.complete or weights is not None or is_sparse(numbers):
-            _, (self.means,), (squares,) = moments_by_group(numbers, np.zeros(n, int), 1, weights)
-            # A column that never varied in training tells nothing, whatever it holds later.
-            deviations = np.where(squares > 0, np.sqrt(squares), np.inf)
-            self.deviations = deviations if self.scale else None
-        else:
-            self.means = np.einsum("ij->j", numbers, dtype=float) / n
-        if self.keeps_zeros and is_sparse(numbers):
-            self.origins = np.where(2 * arrays.stored_counts(numbers) > n, self.origin, 0)
-        if words is not None and self.scale and self.unit_words:
-            weights = np.ones(n) if weights is None else weights
-            texts_with_word = weights @ (words != 0)
-            self.rarity = rarity(texts_with_word, float(weights.sum()))
-
-    def _encode(self, parts: Parts) -> Matrix:
-        numbers, words = self._numbers(parts), parts.words
-        if self.scale and words is not None:
-            words = with_values(words, np.copysign(np.log1p(abs(words.data * 1.0)), words.data))
-            if self.rarity is not None:
-                words.data *= self.rarity[words.indices]
-                lengths = np.sqrt(squared_norms(words)).clip(min=1e-300)
-                words.data /= np.repeat(lengths, np.diff(words.indptr))
-        return _joined(numbers, parts, words)
-
-    def _numbers(self, parts: Parts) -> Matrix:
-        X: Matrix = (
-            arrays.dense(parts.numbers) if self.origins is None else arrays.csr(parts.numbers)
-        )
-
-        def of_each_cell(by_column: Any) -> Any:
-            return by_column[X.indices] if is_sparse(X) else by_column
-
-        if not parts.complete:
-            X = _mapped(X, lambda cells: np.where(np.isnan(cells), of_each_cell(self.means), cells))
-        if self.scale:
-            cells = cells_of(X := arrays.shifted(X, self.origin))
-            cells /= of_each_cell(self.deviations)
-        return X
-
-
-class ShiftFreeEncoder(VectorEncoder):
-    """For a model to which it is all one where a column's 0 lies. Sparse numbers then stay sparse,
-    since only the columns that are mostly filled have their mean taken off."""
-
-    keeps_zeros = True
-
-
-@dataclass(kw_only=True)
-class CountEncoder(Encoder):
-    """One matrix of counts. A missing number counts nothing."""
-
-    def _encode(self, parts: Parts) -> Matrix:
-        numbers = parts.numbers if parts.complete else _mapped(parts.numbers, np.nan_to_num)
-        if cells_of(numbers).min(initial=0) < 0:
-            name = quoted(self.feature_names()[int(arrays.dense(numbers.min(axis=0)).argmin())])
-            raise DataError(f"Negative values in data: multinomial needs counts, unlike {name}")
-        check_counts(parts.words)
-        return _joined(numbers, parts, parts.words)
-
-
-def rarity(texts_with_word: Array, texts: float) -> Floats:
-    """The inverse document frequency, smoothed as scikit-learn's is."""
-    return np.asarray(np.log((1 + texts) / (1 + texts_with_word)) + 1)
 
 
 def check_counts(words: Matrix | None) -> None:
     if words is not None and cells_of(words).min(initial=0) < 0:
         raise DataError("Negative values in data: a sparse matrix is read as counts")
-
-
-@dataclass(kw_only=True)
-class PresenceEncoder(Encoder):
-    """One matrix of 0 and 1: whether each number is above 0.
-
-    With `median_split`, a column is split at its training median, unless it holds counts: it
-    starts at 0, and is 0 in a third of the rows or more.
-    """
-
-    median_split: bool = False
-    thresholds: Floats = field(default_factory=lambda: np.zeros(0))
-
-    def _fit(self, parts: Parts, weights: Weights) -> None:
-        X, self.thresholds = parts.numbers, np.zeros(parts.numbers.shape[1])
-        places = np.arange(X.shape[1] * self.median_split)
-        if is_sparse(X) and self.median_split:  # most columns are plainly counts
-            each = np.ones(parts.length) if weights is None else weights
-            places = np.flatnonzero((each @ (X < 0) > 0) | (2 * each @ (X != 0) > each.sum()))
-        for some, columns in dense_columns(X if len(places) == X.shape[1] else X[:, places]):
-            self.thresholds[places[some]] = _splits(columns, weights)
-
-    def _encode(self, parts: Parts) -> Matrix:
-        words = parts.words
-        if words is not None:
-            if not words.has_canonical_format:
-                words = words.copy()
-                words.sum_duplicates()
-            words = with_values(words, (words.data > 0).astype(float))
-        X, thresholds = parts.numbers, self.thresholds
-        if not is_sparse(X):
-            return _joined((thresholds < X).astype(float), parts, words)
-        present = with_values(
-            X, 1.0 * (X.data > thresholds[X.indices]) - (thresholds[X.indices] < 0)
-        )
-        return _joined(arrays.shifted(present, -1.0 * (thresholds < 0)), parts, words)
-
-
-def _splits(columns: Array, weights: Weights) -> Floats:
-    """For each of these rows of numbers, its median, or 0 if it holds counts."""
-    if weights is None:
-        values = np.sort(columns.astype(float), axis=1)
-        masses = 1.0 * (values == values)
-    else:
-        values = np.take_along_axis(columns, order := columns.argsort(axis=1), 1).astype(float)
-        masses = weights[order] * (values == values)
-    below, each = masses.cumsum(axis=1), np.arange(len(values))
-    total, last = below[:, -1:], ((values == values).sum(axis=1) - 1).clip(min=0)
-    lower, upper = (
-        values[each, n.sum(axis=1).clip(max=last)] for n in (below < total / 2, below <= total / 2)
-    )
-    # Where the median is also the maximum, nothing would lie above it.
-    second = values[each, ((values < values[each, last, None]).sum(axis=1) - 1).clip(min=0)]
-    are_counts = (values[:, 0] == 0) & (3 * (masses * (values == 0)).sum(axis=1) >= total[:, 0])
-    return np.where(are_counts, 0, np.nan_to_num(np.minimum((lower + upper) / 2, second)))
-
-
-def dense_floats(X: Matrix) -> Floats:
-    return np.ascontiguousarray(arrays.dense(X), float)

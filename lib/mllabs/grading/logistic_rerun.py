@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from mllabs.estimators.linear import LogisticRegression
-from mllabs.features.encoders import VectorEncoder, dense_floats
+from mllabs.features.vectors import VectorEncoder, dense_floats
 from mllabs.grading.mistakes import lr as lr_mistakes
 from mllabs.labs.task import Task
 from mllabs.models import logistic, softmax

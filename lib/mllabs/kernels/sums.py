@@ -1,28 +1,16 @@
-"""Counts, sums and moments of rows by group. A row of weight w counts as w rows."""
+"""Counts and sums of rows by group. A row of weight w counts as w rows."""
 
 from collections.abc import Callable, Iterator
 from functools import wraps
 from itertools import pairwise
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 import numpy as np
 
-from mllabs.kernels.parallel import BLOCK_CELLS, in_parallel, over_blocks, row_blocks
+from mllabs.kernels.parallel import BLOCK_CELLS, over_blocks, row_blocks
 from mllabs.support import arrays
 from mllabs.support.arrays import Array, Floats, Ints, Matrix, Weights, is_sparse, row_range
 from mllabs.support.limits import check_dense
-
-NARROW = 32  # columns
-# By group: the counts, the sums, and from the means and a power, the sums of (x - mean)^power.
-type Sums = tuple[Floats, Floats, Callable[[Floats, int], Floats]]
-
-
-class Moments(NamedTuple):
-    """Each is (groups, d). Where a count is 0, so are the mean and the variance."""
-
-    counts: Floats
-    means: Floats
-    variances: Floats
 
 
 def one_hot(codes: Ints, size: int, sparse: bool = False) -> Matrix:
@@ -52,14 +40,14 @@ def count_values(
         places = y[rows] * slots + starts[X.indices] + X.data + 1
         each = None if weights is None else weights[rows]
         table: Array = np.bincount(places, each, groups * slots).reshape(groups, slots)
-        table[:, starts[:-1] + 1] += _unstored(X, y, groups, weights)
+        table[:, starts[:-1] + 1] += unstored(X, y, groups, weights)
     else:
         blocks = over_blocks(count, len(X), len(sizes), max(BLOCK_CELLS, 4 * groups * slots))
         table = np.reshape(sum(blocks), (groups, slots))
     return [table[:, start + 1 : stop] for start, stop in pairwise(starts.tolist())]
 
 
-def _unstored(X: Matrix, y: Ints, groups: int, weights: Weights) -> Array:
+def unstored(X: Matrix, y: Ints, groups: int, weights: Weights) -> Array:
     """(groups, d): the weight of the rows in which a sparse column stores nothing."""
     ones = arrays.with_values(X, np.ones(X.nnz))
     rows = np.bincount(y, minlength=groups)[:, None] - sums_by_group(ones, y, groups).astype(int)
@@ -77,7 +65,7 @@ def sums_by_group(X: Matrix, y: Ints, groups: int, weights: Weights = None) -> F
     def block(rows: slice) -> Floats:
         part = row_range(X, rows)
         if not is_sparse(X):
-            return np.asarray(_members(y, groups, weights, rows) @ part)
+            return np.asarray(members_of(y, groups, weights, rows) @ part)
         # Cell (i, j) goes to place y_i·d + j of one long row, where toarray adds up repeats.
         d, lengths = X.shape[1], np.diff(part.indptr)
         places = np.repeat(y[rows].astype(np.int32) * d, lengths) + part.indices
@@ -89,70 +77,10 @@ def sums_by_group(X: Matrix, y: Ints, groups: int, weights: Weights = None) -> F
     return np.asarray(sum(over_blocks(block, len(y), arrays.row_width(X), cells)), float)
 
 
-def _members(y: Ints, groups: int, weights: Weights, rows: slice) -> Matrix:
+def members_of(y: Ints, groups: int, weights: Weights, rows: slice) -> Matrix:
     """one_hot(y[rows]).T, with the rows' weights in place of the ones."""
     members = one_hot(y[rows], groups, sparse=groups > 64).T
     return members if weights is None else members * weights[rows]
-
-
-def moments_by_group(X: Matrix, y: Ints, groups: int, weights: Weights = None) -> Moments:
-    """The count, nanmean and nanvar of each group's rows. A constant has variance 0 exactly."""
-    check_dense(groups, X.shape[1], "the table of classes by features")
-    counts, sums, errors = (_sparse_sums if is_sparse(X) else _dense_sums)(X, y, groups, weights)
-    divisors = np.where(counts > 0, counts, 1)
-    means = sums / divisors
-    variances = errors(means, 2) / divisors
-    if (variances < (1e-6 * means) ** 2).any():  # the rounding in a mean matters here
-        shifts = errors(means, 1) / divisors
-        means, variances = means + shifts, variances - shifts**2
-    return Moments(counts, means, np.where(variances > (2e-16 * means) ** 2, variances, 0))
-
-
-def _sparse_sums(X: Matrix, y: Ints, groups: int, weights: Weights) -> Sums:
-    known, zeros = X.data == X.data, _unstored(X, y, groups, weights)
-    own_groups = y[arrays.stored_rows(X)]
-
-    def summed(cells: Array) -> Floats:
-        return sums_by_group(arrays.with_values(X, np.where(known, cells, 0.0)), y, groups, weights)
-
-    def errors(means: Floats, power: int) -> Floats:
-        return summed((X.data - means[own_groups, X.indices]) ** power) + zeros * (-means) ** power
-
-    return summed(known) + zeros, summed(X.data), errors
-
-
-def _dense_sums(X: Array, y: Ints, groups: int, weights: Weights) -> Sums:
-    cells = max(BLOCK_CELLS, 4 * groups * X.shape[1])
-
-    def first_pass(rows: slice) -> Floats:
-        block, members = X[rows], _members(y, groups, weights, rows)
-        if not np.isnan(sums := members @ block).any():
-            return np.stack(np.broadcast_arrays(members.sum(axis=1)[:, None], sums))
-        present = ~np.isnan(block)
-        return np.stack([members @ part for part in (1.0 * present, np.where(present, block, 0))])
-
-    counts, sums = np.asarray(sum(over_blocks(first_pass, len(X), X.shape[1], cells)))
-
-    def summed_errors(means: Floats, power: int) -> Floats:
-        def block_sums(rows: slice) -> Floats:
-            block, members = X[rows], _members(y, groups, weights, rows)
-            by_columns = block.strides[0] < block.strides[1]  # keep to the block's memory order
-            errors = means.T.take(y[rows], axis=1).T if by_columns else means.take(y[rows], axis=0)
-            np.subtract(block, errors, out=errors)
-            errors **= power
-            sums = members @ errors
-            return np.asarray(members @ np.nan_to_num(errors) if np.isnan(sums).any() else sums)
-
-        return np.asarray(sum(over_blocks(block_sums, len(X), X.shape[1], cells)))
-
-    return counts, sums, summed_errors
-
-
-def median_gaps(X: Matrix) -> Floats:
-    """For each column, the median of diff(unique(its numbers)), or 0 if it has only one."""
-    columns = (cells for _, block in dense_columns(X) for cells in block)
-    gaps = (np.diff(np.unique(column[column == column]).astype(float)) for column in columns)
-    return np.array([np.median(each) if len(each) else 0.0 for each in gaps])
 
 
 def dense_columns(X: Matrix) -> Iterator[tuple[slice, Array]]:
@@ -160,30 +88,6 @@ def dense_columns(X: Matrix) -> Iterator[tuple[slice, Array]]:
     columns = X.T.tocsr() if is_sparse(X) else X.T
     for some in row_blocks(X.shape[1], X.shape[0], 4 * BLOCK_CELLS):
         yield some, arrays.dense(row_range(columns, some))
-
-
-def scatter_matrices(X: Floats, centers: Floats, weights: Floats) -> Floats:
-    """(K, d, d): Σ_i weights[i, k] (x_i - centers[k])(x_i - centers[k])ᵀ."""
-    if X.shape[1] > NARROW:
-        return np.array(
-            in_parallel(lambda k: _scatter(X, centers[k], weights[:, k]), range(len(centers)))
-        )
-
-    def block(rows: slice) -> Floats:
-        differences = np.subtract(X[rows].T, centers[:, :, None], order="C")  # (K, d, b)
-        return np.asarray((differences * weights[rows].T[:, None]) @ differences.swapaxes(1, 2))
-
-    cells = max(2 * BLOCK_CELLS, 4 * centers.size * X.shape[1])
-    sums = np.asarray(sum(over_blocks(block, len(X), centers.size, cells)))
-    return np.asarray((sums + sums.swapaxes(1, 2)) / 2)
-
-
-def _scatter(X: Floats, center: Floats, weights: Floats) -> Floats:
-    """In many dimensions, most rows have no weight at all in a component."""
-    rows = np.flatnonzero(weights > 1e-200)
-    rooted = X[rows] - center
-    rooted *= np.sqrt(weights[rows])[:, None]
-    return np.asarray(rooted.T @ rooted)
 
 
 def sums_over_rows[Summing: Callable[..., Any]](function: Summing) -> Summing:

@@ -13,7 +13,7 @@ from mllabs.evaluation.softmax_grid import HANDOUT_GRID, grid_accuracies
 from mllabs.evaluation.splits import stratified_folds, stratified_split
 from mllabs.evaluation.summary import REDUNDANT_CORRELATION, STATISTICS, redundant_pairs, summarize
 from mllabs.evaluation.validation import with_each_setting
-from mllabs.features.encoders import VectorEncoder
+from mllabs.features.vectors import VectorEncoder
 from mllabs.labs.arguments import check_argument_count, dataset_name, input_file
 from mllabs.labs.lab import Options, Result
 from mllabs.labs.task import Task, classification_result

@@ -12,8 +12,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from mllabs.kernels.moments import Moments, median_gaps, moments_by_group
 from mllabs.kernels.rowwise import quadratic_sums
-from mllabs.kernels.sums import Moments, median_gaps, moments_by_group
 from mllabs.support.arrays import Array, Floats, Ints, Matrix, Weights
 
 

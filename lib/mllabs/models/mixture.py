@@ -17,9 +17,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mllabs.kernels.moments import scatter_matrices
 from mllabs.kernels.rowwise import products, squared_lengths
 from mllabs.kernels.spectra import spectra
-from mllabs.kernels.sums import scatter_matrices
 from mllabs.models.softmax import normalize
 from mllabs.support.arrays import Floats, Matrix, Weights, split_columns
 

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from mllabs.features.inputs import Schema, read_parts
-from mllabs.kernels.sums import count_values, moments_by_group, sums_by_group
+from mllabs.kernels.moments import moments_by_group
+from mllabs.kernels.sums import count_values, sums_by_group
 from mllabs.reports.console import paragraphs, table
 from mllabs.support.arrays import Floats, Ints, with_values
 from mllabs.tables.examples import Features
