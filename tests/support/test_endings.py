@@ -1,5 +1,6 @@
 """Closed pipes, interrupts, full disks, limits, threads and locales."""
 
+import errno
 import os
 import signal
 import struct
@@ -12,6 +13,7 @@ import pytest
 from scipy.io import savemat
 
 from helpers import EXTRAS, ROOT, blobs, environment, process, write, written_files
+from mllabs.support import command
 from mllabs.support.writing import write_files
 
 pytestmark = [
@@ -147,3 +149,12 @@ def test_the_locale_changes_nothing():
     ascii_only = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
     assert process("run_NB.py", "t", **ascii_only).ok() == process("run_NB.py", "t")
     assert written_files() == {"outputNB/t.labels": "é\né\n漢\n漢\n".encode()}
+
+
+def test_a_closed_pipe_as_windows_reports_it(monkeypatch, capsys):
+    def work():
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+    monkeypatch.setattr(command, "_drop_output", lambda: None)
+    monkeypatch.setattr(command.sys, "platform", "win32")
+    assert (command.run_command(work, str), capsys.readouterr().err) == (141, "")

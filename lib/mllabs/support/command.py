@@ -1,6 +1,7 @@
 """How every command ends: one line for a failure, and never a traceback."""
 
 import atexit
+import errno
 import gc
 import io
 import os
@@ -37,14 +38,20 @@ def run_command(work: Callable[[], int | None], usage: Callable[[], str]) -> int
             return status
         except UsageError as error:
             return _fail(error, 2, usage())
-        except BrokenPipeError:
-            _drop_output()
-            return PIPE_CLOSED
         except KeyboardInterrupt:
             _fail("interrupted", INTERRUPTED)
             os._exit(INTERRUPTED)  # a normal exit would wait for the worker threads
         except (DataError, OSError, ImportError, MemoryError) as error:
-            return _fail(cause_of(error), 1)
+            if not _is_closed_pipe(error):
+                return _fail(cause_of(error), 1)
+            _drop_output()
+            return PIPE_CLOSED
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    """Windows reports one as an invalid argument."""
+    is_invalid = isinstance(error, OSError) and error.errno == errno.EINVAL and not error.filename
+    return isinstance(error, BrokenPipeError) or (is_invalid and sys.platform == "win32")
 
 
 def cause_of(error: Exception) -> str:
