@@ -65,12 +65,20 @@ def test_every_model_predicts_alike(mllabs, both, model, weighing):
             )
 
 
+def test_logistic_gives_the_same_evidence(mllabs, both):
+    explained = []
+    for training in "full.arff", "sparse.arff":
+        mllabs("train", "logistic", training, "-o", "m", "--set", "tolerance=1e-14").ok()
+        explained.append(mllabs("predict", "m", "sparse.arff", "--explain").ok().out)
+    assert explained[0] == explained[1]
+
+
 def test_auto_takes_sparse_counts_as_words(mllabs, both):
     mllabs("train", "auto", "sparse.arff", "-o", "m").ok()
     kinds = {
         f["kind"] for fs in mllabs("show", "m", "--json").json["per_class"].values() for f in fs
     }
-    assert ("word" in kinds) == (both == "counts")
+    assert "word" in kinds and ("number" in kinds) == (both == "awkward")  # the filled column
     full, sparse = (
         mllabs("predict", "m", f"{n}.arff", "--proba", "--explain").ok() for n in ("full", "sparse")
     )

@@ -10,7 +10,7 @@ import numpy as np
 from mllabs.estimators.base import Estimator
 from mllabs.features.encoders import Encoder
 from mllabs.features.inputs import fit_schema, read_parts
-from mllabs.features.vectors import ShiftFreeEncoder, dense_floats
+from mllabs.features.vectors import ShiftFreeEncoder, VectorEncoder, dense_floats
 from mllabs.kernels.nearest_center import AnyPoints
 from mllabs.kernels.parallel import in_parallel, one_blas_thread
 from mllabs.kernels.sampling import fingerprints
@@ -45,7 +45,7 @@ class Clusterer(Estimator):
             check_whole_number(name, getattr(self, name))
 
     def _encoder(self) -> Encoder:
-        return ShiftFreeEncoder(scale=self.scale)
+        return (ShiftFreeEncoder if self.start is None else VectorEncoder)(scale=self.scale)
 
     def fit(self, X: Any, y: object = None, sample_weight: Any = None) -> Self:
         table, weights = self._training_rows(X, sample_weight)

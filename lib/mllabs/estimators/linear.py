@@ -33,6 +33,7 @@ from mllabs.support.progress import progress
 class LinearClassifier(Classifier):
     Learned = LinearFit
     scale: bool
+    encoder_: VectorEncoder
     theta_: Floats
     costs_: list[float]
 
@@ -64,7 +65,7 @@ class LinearClassifier(Classifier):
 
     def evidence(self, X: Matrix, winners: Ints, rivals: Ints) -> Matrix:
         theta = logistic.for_each_class(self.theta_, len(self.classes_))
-        return linear_evidence(X, theta, winners, rivals)
+        return linear_evidence(self.encoder_.from_means(X), theta, winners, rivals)
 
 
 @dataclass(eq=False)

@@ -19,7 +19,7 @@ def _from_version_3(parts: dict[str, Any]) -> dict[str, Any]:
     if "scale" in parts["encoder"]:
         parts["encoder"]["origins"] = None
     if parts["model"] == "AutoClassifier":
-        parts["encoder"]["numbers_are_words"] = False
+        parts["encoder"]["counted"] = []
     return parts
 
 

@@ -119,27 +119,32 @@ class Encoder:
 @dataclass(kw_only=True)
 class PhraseEncoder(Encoder):
     """A short text also gives its pairs of words, and the runs of letters in its words. Sparse
-    numbers that could be counts are taken as those of words."""
+    columns that are mostly 0, and never below, are taken as counts of words."""
 
-    numbers_are_words: bool = False
+    counted: list[int] = field(default_factory=list)  # their positions among the numeric columns
     phrases = True
 
     def fields(self, kind: str) -> list[Field]:
-        if not self.numbers_are_words or kind == "categorical":
+        if not self.counted or kind == "categorical":
             return super().fields(kind)
-        names = [field.name for field in super().fields("numeric")]
-        return [] if kind == "numeric" else [Field("", kind, names), *super().fields(kind)]
+        numeric, counted = super().fields("numeric"), set(self.counted)
+        if kind == "numeric":
+            return [field for j, field in enumerate(numeric) if j not in counted]
+        return [Field("", kind, [numeric[j].name for j in self.counted]), *super().fields(kind)]
 
     def _fit(self, parts: Parts, weights: Weights) -> None:
-        self.numbers_are_words = is_sparse(parts.numbers) and not (parts.numbers.data < 0).any()
+        if is_sparse(X := parts.numbers):
+            others = np.union1d(arrays.filled_columns(X), X.indices[X.data < 0])
+            self.counted = np.delete(np.arange(X.shape[1]), others).tolist()
 
     def _encode(self, parts: Parts) -> Parts:
-        if self.numbers_are_words:
-            counts = mapped(arrays.csr(parts.numbers), np.nan_to_num)
-            words = side_by_side([counts, *[parts.words] * (parts.words is not None)])
-            parts = parts._replace(numbers=np.empty((parts.length, 0)), words=words)
         check_counts(parts.words)
-        return parts._replace(numbers=arrays.dense(parts.numbers))
+        numbers, words = parts.numbers, parts.words
+        if self.counted:  # a missing or negative count is none
+            counts = mapped(arrays.csr(numbers[:, self.counted]), lambda cells: np.fmax(cells, 0))
+            words = counts if words is None else side_by_side([counts, words])
+            numbers = numbers[:, np.delete(np.arange(numbers.shape[1]), self.counted)]
+        return parts._replace(numbers=arrays.dense(numbers), words=words)
 
     def fit_transform(self, X: Features, weights: Weights = None) -> Parts:
         parts: Parts = super().fit_transform(X, weights)

@@ -41,6 +41,13 @@ class VectorEncoder(Encoder):
     def origin(self) -> Floats:
         return np.asarray(self.means if self.origins is None else self.origins)
 
+    def from_means(self, X: Matrix) -> Matrix:
+        """Encoded rows as they would be if every mean had been taken off."""
+        if self.origins is None or not self.scale:
+            return X
+        rest = (np.asarray(self.means) - self.origins) / np.asarray(self.deviations)
+        return arrays.shifted(X, np.pad(rest, (0, X.shape[1] - len(rest))))
+
     def _fit(self, parts: Parts, weights: Weights) -> None:
         n, numbers, words = parts.length, parts.numbers, parts.words
         if self.scale or not parts.complete or weights is not None or is_sparse(numbers):
