@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
-from sklearn import cluster, linear_model, mixture
+from sklearn import cluster, linear_model, metrics, mixture
 
 from helpers import blobs
 from mllabs import GaussianMixture, KMeans, RegularizedLogistic
@@ -85,6 +85,15 @@ def test_kmeans_reaches_scikit_learns_distortion(rows, width, sparse):
     assert model.distortion_ == pytest.approx(table.min(axis=1).sum())
     assert model.distortion_ <= cluster.KMeans(8, n_init=10, random_state=0).fit(X).inertia_ * (
         1 + 1e-9
+    )
+
+
+def test_a_mixture_of_many_flags_finds_its_classes():
+    rng, y = np.random.default_rng(0), np.arange(900) % 3
+    X = 1.0 * (rng.random((900, 600)) < 0.01 + 0.2 * (np.arange(600) // 40 == y[:, None]))
+    assert all(
+        metrics.adjusted_rand_score(y, GaussianMixture(3, seed=s).fit_predict(X)) > 0.95
+        for s in range(3)
     )
 
 

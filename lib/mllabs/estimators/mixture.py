@@ -1,16 +1,15 @@
 """The mixture clusterer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from mllabs.estimators.clusterer import Clusterer
-from mllabs.estimators.kmeans import DISTORTION, ROUGHLY_SETTLED, run_lloyd
+from mllabs.estimators.kmeans import DISTORTION, run_lloyd
 from mllabs.estimators.mixture_runs import Run, Runner, last_gain
 from mllabs.features.encoders import Encoder, check_counts
-from mllabs.features.vectors import ShiftFreeEncoder
-from mllabs.kernels.moments import NARROW, moments_by_group
+from mllabs.kernels.moments import moments_by_group
 from mllabs.kernels.nearest_center import points_of
 from mllabs.kernels.parallel import in_parallel
 from mllabs.kernels.spectra import spectra
@@ -27,6 +26,8 @@ from mllabs.support.arrays import (
 )
 from mllabs.support.errors import DataError, check_number, note
 from mllabs.support.limits import check_dense
+
+RACE_WORK = 5 * 10**9  # that each restart may take, on large data
 
 
 class Units(NamedTuple):
@@ -75,7 +76,7 @@ class GaussianMixture(Clusterer):
         check_number("tolerance", 0 if self.tolerance in (None, "auto") else self.tolerance)
 
     def _encoder(self) -> Encoder:
-        return ShiftFreeEncoder(scale=self.scale, finds_flags=self.start is None)
+        return replace(super()._encoder(), finds_flags=self.start is None)
 
     def _learn(self, X: Matrix, weights: Weights, encoder: Encoder, earlier: Any) -> MixtureFit:
         coded = encoder.fields("categorical") + encoder.fields("text") if self.start is None else []
@@ -88,19 +89,20 @@ class GaussianMixture(Clusterer):
         spreads = np.sqrt(np.where(variances > 1e-280, variances, 1))
         units = earlier.units if earlier else Units(origin, spreads)
         runner = Runner(units.of_rows(X), sizes, weights, self.max_iterations)
-        rough, tolerance = self._tolerances(work=n * self.k * (d * d + 10 * row_width(X)))
+        work = n * self.k * (d * d + 10 * row_width(X))  # of an iteration
+        rough, tolerance = self._tolerances(work)
         if earlier or self.start is not None:
             best = runner.run(earlier.mixture if earlier else self._checked_start(units), tolerance)
         else:
-            points, settled = points_of(X), ROUGHLY_SETTLED * (rough > tolerance)
-            starts = self._restarts(
-                points, weights, lambda c: run_lloyd(points, c, weights, 30, settled)
-            )
-            if rough > tolerance and d > NARROW:  # where EM is dear, and moves few rows
-                starts = [min(starts, key=DISTORTION)]
-            runs = in_parallel(
-                lambda s: runner.from_clusters(s.labels, self.k, rough), starts, "EM"
-            )
+            points = points_of(X)
+            starts = self._restarts(points, weights, lambda c: run_lloyd(points, c, weights, 30))
+            racer = runner
+            if rough > tolerance:
+                most = min(max(RACE_WORK // work, 2), self.max_iterations)
+                racer = runner._replace(max_iterations=most)
+                if n < self.k * d:  # every run must collapse, so EM cannot tell them apart
+                    starts = [min(starts, key=DISTORTION)]
+            runs = in_parallel(lambda s: racer.from_clusters(s.labels, self.k, rough), starts, "EM")
             best = runner.finished(max(runs, key=Run.merit), tolerance)
         if best.collapsed:
             note("a component collapsed onto a point or a plane, so its variance is floored")
