@@ -47,10 +47,17 @@ def compare_gradient_descent_speed(num_trials: int = 5, w_size: int = 100_000) -
     return looped / vectorized
 
 
-def _path(f: Function, initial_w: Any, alpha: float, epsilon: float, max_steps: int) -> Floats:
+def _path(
+    f: Function,
+    initial_w: Any,
+    alpha: float,
+    epsilon: float,
+    max_steps: int,
+    may_diverge: bool = False,
+) -> Floats:
     from autograd import grad
 
-    return descend(grad(f), np.asarray(initial_w, float), alpha, epsilon, max_steps)
+    return descend(grad(f), np.asarray(initial_w, float), alpha, epsilon, max_steps, may_diverge)
 
 
 def gradient_descent(
@@ -74,7 +81,7 @@ def animate_descent(
     max_steps: int = 300,
     path: PathLike = "descent.gif",
 ) -> Path:
-    """A GIF with a panel for each alpha. w has one number or two."""
-    paths = {a: _path(f, initial_w, a, epsilon, max_steps) for a in np.ravel(alpha).tolist()}
+    """A GIF with a panel for each alpha, even one that diverges. w has one number or two."""
+    paths = {a: _path(f, initial_w, a, epsilon, max_steps, True) for a in np.ravel(alpha).tolist()}
     write_files([(Path(path), descent_plots.descent_animation(f, paths))])
     return Path(path)

@@ -26,9 +26,15 @@ def diverged(learning_rate: float) -> DataError:
 
 
 def descend(
-    gradient: Gradient, start: Floats, learning_rate: float, tolerance: float, max_steps: int
+    gradient: Gradient,
+    start: Floats,
+    learning_rate: float,
+    tolerance: float,
+    max_steps: int,
+    may_diverge: bool = False,
 ) -> Floats:
-    """Every w on the way, until a step is shorter than `tolerance`.
+    """Every w on the way, until a step is shorter than `tolerance`. One that overflows is an
+    error, or if descent `may_diverge`, the end.
 
     By hand: on f(w) = w², a rate of 1/4 halves w at each step.
 
@@ -43,6 +49,8 @@ def descend(
         for _ in range(max_steps):
             path.append(vectorized_step(path[-1], gradient(path[-1]), learning_rate))
             if not np.isfinite(path[-1]).all():
+                if may_diverge:
+                    return np.array(path[:-1])
                 raise diverged(learning_rate)
             if np.linalg.norm(path[-1] - path[-2]) < tolerance:
                 return np.array(path)

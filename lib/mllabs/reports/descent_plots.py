@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from mllabs.reports.canvas import figure, label, png
 from mllabs.support.arrays import Floats
 
 FRAMES = 40
+HUGE, WILD_STEPS = 1e100, 12  # a diverging path is drawn up to this size, and this many points
 
 
 def derivative_plot(x: Floats, f: Floats, manual: Floats, automatic: Floats) -> bytes:
@@ -31,32 +33,76 @@ def derivative_plot(x: Floats, f: Floats, manual: Floats, automatic: Floats) -> 
 
 def descent_animation(f: Callable[[Floats], Any], paths: dict[float, Floats]) -> bytes:
     """A GIF with a panel a learning rate: f against w, or f's contours if w has two numbers."""
-    visited = np.vstack([path.reshape(len(path), -1) for path in paths.values()])
-    if visited.shape[1] > 2:
+    tracks = {rate: path.reshape(len(path), -1) for rate, path in paths.items()}
+    if next(iter(tracks.values())).shape[1] > 2:
         raise ValueError("only a function of one or two numbers can be animated")
-    reach = max(float(np.ptp(visited, axis=0).max()) / 4, 1)
-    count = 300 // len(visited.T) ** 2
-    sides = [np.linspace(side.min() - reach, side.max() + reach, count) for side in visited.T]
-    grid = np.stack(np.meshgrid(*sides), axis=-1)
-    heights = np.apply_along_axis(lambda w: np.ravel(f(w))[0], -1, grid)
+
+    def height(w: Floats) -> float:
+        with np.errstate(all="ignore"):
+            return float(np.ravel(f(w))[0])
+
+    wild = {rate for rate, track in tracks.items() if _diverges(track, height)}
+    # The others share one range, which a diverging path would flatten.
+    tame = np.vstack([track[:1] if rate in wild else track for rate, track in tracks.items()])
     with figure(4 * len(paths) + 0.6, 4, dpi=80) as drawing:
         drawing.suptitle("Gradient descent")
-        panels, movers = drawing.subplots(1, len(paths), sharey=True, squeeze=False)[0], []
-        for axes, (rate, path) in zip(panels, paths.items(), strict=True):
-            track = path.reshape(len(path), -1)
-            if len(sides) == 1:
-                axes.plot(sides[0], heights, color="grey", label="f")
-                track = np.column_stack([track, [np.ravel(f(w))[0] for w in track]])
-            else:
-                axes.contour(*sides, heights, 15, colors="grey", linewidths=0.6)
+        panels, movers = drawing.subplots(1, len(paths), squeeze=False)[0], []
+        for axes, (rate, track) in zip(panels, tracks.items(), strict=True):
+            if rate in wild:
+                track = np.array(
+                    [
+                        track[0],
+                        *takewhile(
+                            lambda w: np.abs([*w, height(w)]).max() < HUGE, track[1:WILD_STEPS]
+                        ),
+                    ]
+                )
+            _draw_surface(axes, height, track if rate in wild else tame, rate in wild)
+            x, y = ("w", "f(w)") if track.shape[1] == 1 else ("w1", "w2")
+            if track.shape[1] == 1:
+                track = np.column_stack([track, list(map(height, track))])
             (trail,) = axes.plot([], [], ".-", linewidth=0.7, animated=True, label="path")
             (now,) = axes.plot([], [], "o", color="C3", animated=True, label="w now")
             counter = axes.text(0.97, 0.04, "", transform=axes.transAxes, ha="right", animated=True)
             axes.legend(loc="upper center", ncols=3, fontsize=8)
-            x, y = ("w", "f(w)") if len(sides) == 1 else ("w1", "w2")
-            label(axes, f"learning rate {rate:g}", x, y)
+            scale = " (log scale)" * (rate in wild)
+            label(
+                axes,
+                f"learning rate {rate:g}" + ": it diverges" * (rate in wild),
+                x + scale,
+                y + scale,
+            )
             movers.append((track, trail, now, counter))
         return _gif(drawing, movers)
+
+
+def _diverges(track: Floats, height: Callable[[Floats], float]) -> bool:
+    """It ends far out, and higher than it began."""
+    is_far = abs(track[-1]).max() > 30 * max(abs(track[0]).max(), 1)
+    return bool(is_far and not -HUGE < height(track[-1]) <= height(track[0]))
+
+
+def _draw_surface(
+    axes: Any, height: Callable[[Floats], float], visited: Floats, is_wild: bool
+) -> None:
+    """f, or its contours, around these points."""
+    squeezed, count = np.arcsinh(visited) if is_wild else visited, 300 // visited.shape[1] ** 2
+    reach = max(float(np.ptp(squeezed, axis=0).max()) / (10 if is_wild else 4), 1)
+    sides = [np.linspace(side.min() - reach, side.max() + reach, count) for side in squeezed.T]
+    sides = list(np.sinh(sides)) if is_wild else sides
+    heights = np.apply_along_axis(height, -1, np.stack(np.meshgrid(*sides), axis=-1))
+    heights = np.where(abs(heights) < HUGE**2, heights, np.nan)
+    if is_wild:
+        axes.set(xscale="symlog", yscale="symlog")
+        for axis in axes.xaxis, axes.yaxis:
+            axis.get_major_locator().set_params(numticks=6)
+            axis.set_major_formatter(lambda x, _: f"{x:g}" * bool(abs(x) != 1))  # which crowd 0
+    if len(sides) == 1:
+        axes.plot(sides[0], heights, color="grey", label="f")
+    else:
+        axes.contour(
+            *sides, np.arcsinh(heights) if is_wild else heights, 15, colors="grey", linewidths=0.6
+        )
 
 
 def _gif(drawing: Any, movers: list[tuple[Floats, Any, Any, Any]]) -> bytes:
