@@ -109,8 +109,8 @@ def main(words: list[str]) -> int:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "input").symlink_to(Path(os.environ["MLLABS_DATA"], "input").resolve())
-        trace, _, _ = output_of(command("lab", "LR", "phoneme", "0.02", "--trace"), folder)
-        epochs = int(trace.split("\n\n")[0].splitlines()[-1].split()[0])
+        trace, _, _ = output_of(command("lab", "LR", "phoneme", "0.02", "--json"), folder)
+        epochs = len(json.loads(trace)["costs"]) - 1
         rows = [row for row in all_rows(epochs) if any(word in row.name for word in words or [""])]
         if any("evaluate" in row.name for row in rows):
             output_of([sys.executable, "-m", "benchmarks.synthetic"], folder)

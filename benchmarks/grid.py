@@ -81,7 +81,7 @@ def jobs_on(shape: str, file: str) -> Iterator[Job]:
 
 
 def measure(arguments: Command, folder: Path) -> Result:
-    text, seconds, megabytes = output_of(arguments, folder, quiet=True)
+    text, seconds, megabytes = output_of(arguments, folder)
     if not (found := re.search(r"(Accuracy:|distortion|log-likelihood) ([-+.\de]+)", text)):
         return Result(seconds, megabytes, None)
     return Result(seconds, megabytes, float(found[2]) * (-1 if found[1] == "distortion" else 1))

@@ -10,9 +10,7 @@ from pathlib import Path
 from benchmarks.rows import ROOT, Command
 
 
-def output_of(
-    arguments: Command, folder: Path, cold: bool = False, quiet: bool = False
-) -> tuple[str, float, float]:
+def output_of(arguments: Command, folder: Path, cold: bool = False) -> tuple[str, float, float]:
     """Standard output, wall time and peak memory. This process stays small, since a child's
     peak starts from its parent's."""
     environment = os.environ | {
@@ -26,9 +24,8 @@ def output_of(
         environment["NUMBA_CACHE_DIR"] = tempfile.mkdtemp(dir=folder)
     with tempfile.TemporaryFile("w+") as output:
         started = time.perf_counter()
-        notes = subprocess.DEVNULL if quiet else None
         child = subprocess.Popen(
-            arguments, stdout=output, stderr=notes, cwd=folder, env=environment
+            arguments, stdout=output, stderr=subprocess.DEVNULL, cwd=folder, env=environment
         )
         _, child.returncode, usage = os.wait4(child.pid, 0)
         seconds = time.perf_counter() - started

@@ -48,7 +48,7 @@ Usage: python3 run_LR.py dataset alpha
 
 @pytest.mark.parametrize(("name", "text"), [("tennis", TENNIS), ("zoo", ZOO)])
 def test_naive_bayes_prints_the_handouts_sample(name, text):
-    assert process("run_NB.py", name) == (0, text, "")
+    assert process("run_NB.py", name) == (0, text, f"Note: wrote outputNB/{name}.labels\n")
 
 
 def test_usage_is_the_handouts():
@@ -179,14 +179,14 @@ def test_a_stand_in_says_so_until_it_is_replaced(mllabs):
     } == stand_ins.CHECKSUMS
     assert mllabs("lab", "gmm").err.count("stand-in") == 1
     write("input/hw4_blob.json", str(load_json("input/hw4_blob.json")[1:]))
-    assert mllabs("lab", "gmm").ok().err == ""
+    assert mllabs("lab", "gmm").ok().err == "Note: wrote gmm.json\n"
 
 
 @posix
 def test_shell_scripts_prefer_the_course_folder():
     assert "bundled sample" in process("nb1.sh").ok().err
     os.rename("input/mail", "input/enron")
-    assert process("nb2.sh").ok().err == ""
+    assert process("nb2.sh").ok().err == "Note: wrote nb2.json\n"
     process("nb1.sh", "a", "b").refused(2)
     process("kmeans.sh").ok()
     process("gmm.sh").ok()
@@ -294,20 +294,25 @@ def test_descent_shows_three_behaviours(mllabs):
 @pytest.mark.parametrize(
     ("call", "pictures", "traced"),
     [
-        ("NB tennis", 1, "Outlook      Sunny     0          3           -0.693147"),  # log 4/8
+        (
+            "NB tennis",
+            1,
+            "Outlook      Sunny     0          3     (3+1)/(5+3)  -0.693147",
+        ),  # log 4/8
         ("LR phoneme 0.02", 2, "158.037557"),  # 228 log 2
-        ("LR zoo 0.5", 2, "legs=4"),
-        ("spam mail", 1, "log p(word|spam)"),
-        ("knn digits 100", 2, "nearest training index"),
+        ("LR zoo 0.5", 2, "hair=0"),
+        ("spam mail", 1, "p(word|class)"),
+        ("knn digits 100", 3, "nearest i"),
         ("news mail", 1, "log prior"),
         ("kmeans", 1, "first centre"),
-        ("gmm", 1, "first covariance"),
+        ("gmm", 1, "first means"),
     ],
 )
 def test_trace_and_plot_add_to_the_same_results(mllabs, call, pictures, traced):
     plain, files = mllabs("lab", *call.split()).ok().out, written_files()
     full = mllabs("lab", *call.split(), "--trace", "--plot").ok().out
     assert full.endswith(plain) and traced in full and traced not in plain
+    assert len(full.splitlines()) - len(plain.splitlines()) < 60
     assert files.items() <= written_files().items()
     assert sum(content.startswith(b"\x89PNG") for content in written_files().values()) == pictures
 

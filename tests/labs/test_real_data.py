@@ -52,7 +52,7 @@ def lab(mllabs, data):
 def test_files_equal_the_expected_bytes(lab, data, call, written, expected, printed):
     outcome = lab(call)
     assert Path(written).read_bytes() == (data / "expected" / expected).read_bytes()
-    assert printed in (None, outcome.out) and outcome.err == ""
+    assert printed in (None, outcome.out) and outcome.err == f"Note: wrote {written}\n"
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def test_files_equal_the_expected_bytes(lab, data, call, written, expected, prin
     [
         ("NB mushroom", ["(1508 out of 1586 correct)"]),
         ("LR phoneme 0.02", ["(72 out of 80 correct)"]),
-        ("LR phoneme 0.02 --handout --trace", ["2734 0.244954 weight"]),
+        ("LR phoneme 0.02 --handout --trace", ["2734 0.244954 weight", "z = b · [x, 1] = 3.301"]),
         ("news news", ["Training error: 0.21626 Test error: 0.37602"]),
         (
             "news news 1,16,20 17,18,19",

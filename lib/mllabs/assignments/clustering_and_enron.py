@@ -11,6 +11,7 @@ from mllabs.assignments.naive_bayes import most_probable
 from mllabs.estimators.clusterer import check_enough_points
 from mllabs.estimators.kmeans import KMeans
 from mllabs.estimators.naive_bayes import MultinomialNaiveBayes
+from mllabs.kernels.distances import all_distances
 from mllabs.labs import gmm, kmeans
 from mllabs.models.multinomial import class_probabilities
 from mllabs.parsers import enron
@@ -58,6 +59,22 @@ def nb_predict(X: Documents, class_prob: Any, class_word_prob: Any) -> list[int]
     priors, words = np.ravel(class_prob)[::-1], np.asarray(class_word_prob, float)[::-1]
     from_last = most_probable(_counts(X, words.shape[1]), priors, words)
     return [len(priors) - 1 - code for code in from_last.tolist()]
+
+
+def cluster_points(X: Any, mu: Any) -> dict[int, list[Any]]:
+    """The points nearest to each centre, under the numbers from 1 to K."""
+    points = np.asarray(X, float)
+    labels = all_distances(points, np.asarray(mu, float)).argmin(axis=1)
+    return {k + 1: points[labels == k].tolist() for k in range(len(mu))}
+
+
+def reevaluate_centers(mu: Any, clusters: dict[int, Any]) -> list[Any]:
+    """The mean of each cluster. One that is empty keeps its centre."""
+    groups = (clusters.get(k + 1, []) for k in range(len(mu)))
+    return [
+        np.mean(own if len(own) else [old], axis=0).tolist()
+        for own, old in zip(groups, mu, strict=True)
+    ]
 
 
 def kmeans_clustering(X: Any, K: int) -> tuple[list[Any], dict[int, list[Any]]]:

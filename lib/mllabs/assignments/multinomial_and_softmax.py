@@ -10,7 +10,7 @@ from mllabs.kernels.sums import one_hot
 from mllabs.models import softmax as regression
 from mllabs.reports import classifier_plots
 from mllabs.support.arrays import Array, Floats
-from mllabs.support.errors import DataError
+from mllabs.support.errors import DataError, UsageError
 
 
 class Multinomial_NB:
@@ -69,6 +69,8 @@ class Softmax_Regression:
 
     def early_stopping_curve(self) -> bytes:
         """A PNG of the last fit with `early_stopping`."""
+        if not self.model.early_stopping:
+            raise UsageError("there is no curve yet: call fit with early_stopping=True first")
         return classifier_plots.early_stopping_plot(self.model.learned)
 
 

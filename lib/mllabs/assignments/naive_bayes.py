@@ -10,7 +10,7 @@ from mllabs.evaluation.metrics import confusion_matrix
 from mllabs.features.tokens import count_tokens, tokenize
 from mllabs.models.categorical import best_class
 from mllabs.models.multinomial import class_probabilities, scorer, split_logs
-from mllabs.support.arrays import Floats, Ints, Matrix
+from mllabs.support.arrays import Array, Floats, Ints, Matrix
 from mllabs.support.errors import DataError
 from mllabs.tables.letters import fold_case
 
@@ -60,11 +60,14 @@ def predict(message: Any, priors: dict[Any, float], likelihood: Likelihood) -> A
     return labels[0] if single else labels
 
 
+def positive_label(actual: Array, given: Hashable) -> Any:
+    return given if given is not None else 1 if actual.dtype.kind in "biuf" else "spam"
+
+
 def compute_confusion_matrix(y_true: Any, y_pred: Any, positive: Hashable = None) -> Any:
     """[[TP, FN], [FP, TN]]. By default the positive label is "spam", or 1 for numbers."""
     actual, predicted = np.ravel(y_true), np.ravel(y_pred)
-    if positive is None:
-        positive = 1 if actual.dtype.kind in "biuf" else "spam"
+    positive = positive_label(actual, positive)
     if len(actual) != len(predicted) or len({*actual, *predicted} - {positive}) > 1:
         raise DataError(f"expected equally many labels, each {positive!r} or one other")
     return confusion_matrix(1 * (actual != positive), 1 * (predicted != positive), 2)

@@ -87,5 +87,6 @@ def _pictures(
     plots, (classes, actual) = classifier_plots, trial.scored.labels
     title, stem = f"{options.model} on {options.file.name}", f"{options.file.stem}_{options.model}"
     drawn = {"confusion": plots.confusion_plot(result["confusion"], classes, title)}
-    drawn["roc"] = plots.roc_plot(actual, predicted.probabilities, dict(enumerate(classes)), title)
+    curves = {name: (actual == k, predicted.probabilities[:, k]) for k, name in enumerate(classes)}
+    drawn["roc"] = plots.roc_plot(curves, title)
     return {Path("output/evaluate", f"{stem}_{name}.png"): png for name, png in drawn.items()}

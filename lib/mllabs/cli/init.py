@@ -11,6 +11,7 @@ from mllabs.support.writing import write_files
 
 PACKAGE = Path(__file__).resolve().parent.parent
 SAMPLES = "README.md tennis_* zoo_* phoneme_* iris.csv digits.mat hw4_* mail.* mail/*"
+SAMPLES += " example/*.* example/export/*"
 
 
 def add_arguments(parser: Parser) -> None:

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from pathlib import Path
 
-from mllabs.cli.parser import Parser
+from mllabs.cli.parser import Parser, whole_number
 from mllabs.labs import driver
 from mllabs.labs.lab import Options
 
@@ -14,7 +14,9 @@ def add_arguments(parser: Parser) -> None:
     parser.add_option("--input", "DIR", "read from here, not input/", Path)
     parser.add_seed(default=None)
     parser.add_switch("--handout", "LR only: the handout's check, with no shuffling or scaling")
-    parser.add_switch("--trace", "also print counts and log-probabilities, or costs and weights")
+    parser.add_switch("--trace", "also print the first steps, in the handout's terms")
+    parser.add_option("--row", "N", "in their place, work test row N through", whole_number(1))
+    parser.add_switch("--json", "print every number of the trace as JSON, and nothing else")
     parser.add_switch("--plot", "also draw the optional pictures")
 
 

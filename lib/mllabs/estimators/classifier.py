@@ -59,15 +59,16 @@ class Classifier(Estimator):
 
     train = fit
 
-    def predict(self, X: Any) -> Any:
-        """The label of one example, or an array of labels for a table of them."""
-        encoded, single = self.encoded(X)
+    def predict(self, X: Any = None, *, x_new: Any = None) -> Any:
+        """The label of one example, or an array of labels for a table of them. `x_new` is the
+        handout's name for X, as `Xnew` is below."""
+        encoded, single = self.encoded(X if x_new is None else x_new)
         scorer = self._once(self._scorer)
         labels = self.classes_.take(self._by_blocks(lambda rows: self.best(scorer(rows)), encoded))
         return labels.tolist()[0] if single else labels
 
-    def predictAll(self, X: Any) -> Array:
-        return np.asarray(self.predict(X)).reshape(-1)
+    def predictAll(self, X: Any = None, *, Xnew: Any = None) -> Array:
+        return np.asarray(self.predict(X, x_new=Xnew)).reshape(-1)
 
     def best(self, scores: Floats) -> Ints:
         """The position in `classes_` of each row's highest score."""

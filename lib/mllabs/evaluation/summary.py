@@ -1,10 +1,15 @@
-"""Descriptive statistics of columns."""
+"""Descriptive statistics of columns and of texts."""
+
+import html
+from collections.abc import Sequence
 
 import numpy as np
 
+from mllabs.features.normalizing import STOP_WORDS
+from mllabs.features.tokens import bag_of_words
 from mllabs.kernels.moments import moments_by_group
-from mllabs.kernels.sums import dense_columns
-from mllabs.support.arrays import Floats, Matrix, dense, is_sparse, stored_counts
+from mllabs.kernels.sums import dense_columns, sums_by_group
+from mllabs.support.arrays import Array, Floats, Matrix, dense, is_sparse, stored_counts
 
 STATISTICS = "mean", "std", "min", "25%", "50%", "75%", "max"
 REDUNDANT_CORRELATION = 0.9
@@ -45,3 +50,15 @@ def redundant_pairs(standardized: Floats) -> list[tuple[int, int, float]]:
     correlations = standardized.T @ standardized / len(standardized)
     pairs = zip(*np.nonzero(np.triu(abs(correlations) >= REDUNDANT_CORRELATION, 1)), strict=True)
     return sorted(((i, j, float(correlations[i, j])) for i, j in pairs), key=lambda p: -abs(p[2]))
+
+
+def telling_words(texts: Sequence[str], chosen: Array) -> dict[str, float]:
+    """How many chosen texts have each word that takes a share of their words at least half as
+    large again as of the other texts' words. Markup such as &lt; is no word."""
+    bag = bag_of_words(list(map(html.unescape, texts)))
+    others, own = sums_by_group(bag.counts.sign(), 1 * chosen, 2)
+    is_telling = (own > 0) & (own * max(others.sum(), 1) >= 1.5 * others * own.sum())
+    found = ((bag.words[j], float(own[j])) for j in np.flatnonzero(is_telling))
+    return {
+        word: n for word, n in found if word.isalpha() and len(word) > 1 and word not in STOP_WORDS
+    }

@@ -3,7 +3,11 @@
 from itertools import product
 from typing import NamedTuple
 
-from mllabs.estimators.naive_bayes import BernoulliNaiveBayes, MultinomialNaiveBayes
+from mllabs.estimators.naive_bayes import (
+    BayesClassifier,
+    BernoulliNaiveBayes,
+    MultinomialNaiveBayes,
+)
 from mllabs.evaluation.metrics import confusion_matrix, precision_recall_f1
 from mllabs.evaluation.scorecard import Predictions
 from mllabs.evaluation.splits import Split
@@ -59,8 +63,13 @@ def best_setting(scores: dict[Setting, list[float]], model: str | None = None) -
     return max((s for s in scores if model in (None, s.model)), key=lambda s: sum(scores[s]))
 
 
-def predicted_with(setting: Setting, variants: Variants, y: Ints, split: Split) -> Predictions:
-    """For the split's held-out rows, by the model of its training rows."""
+def trained_with(
+    setting: Setting, variants: Variants, y: Ints, split: Split
+) -> tuple[BayesClassifier, Matrix]:
+    """The model of the split's training rows, and its held-out rows."""
     training, held = in_training_vocabulary(variants[setting[:2]], split)
-    model = MODELS[setting.model](setting.alpha).fit(training, y[split[0]], [0, 1])
-    return predictions(model, held, 2)
+    return MODELS[setting.model](setting.alpha).fit(training, y[split[0]], [0, 1]), held
+
+
+def predicted_with(setting: Setting, variants: Variants, y: Ints, split: Split) -> Predictions:
+    return predictions(*trained_with(setting, variants, y, split), 2)

@@ -1,6 +1,8 @@
 """The descent primer: vectorising a step, derivatives, and descent at three learning rates."""
 
 import warnings
+from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +17,7 @@ from mllabs.models.descent import descend
 from mllabs.reports import descent_plots
 from mllabs.reports.console import paragraphs, table
 from mllabs.reports.files import json_bytes
+from mllabs.reports.workings import exact
 from mllabs.support.arrays import Floats
 from mllabs.support.errors import Note
 
@@ -59,6 +62,31 @@ def derivative_picture() -> bytes:
     return descent_plots.derivative_plot(x, f(x), df_manual(x), df_autograd(x))
 
 
+@dataclass
+class DescentTrace:
+    paths: dict[float, Floats]
+    rows = 0
+
+    def steps(self) -> str:
+        rows = [
+            [
+                f"{rate:g}",
+                n,
+                *map(exact, (w[0], diy_function(w), grad(diy_function)(w)[0], moved[0])),
+            ]
+            for rate, path in self.paths.items()
+            for n, (w, moved) in enumerate(pairwise(path[:6]), 1)
+        ]
+        header = ["learning rate", "step", "w", "f(w)", "f′(w)", "w - rate · f′(w)"]
+        return paragraphs(table(header, rows), "--json gives every step.")
+
+    def numbers(self) -> dict[str, Any]:
+        return {f"{rate:g}": path[:, 0] for rate, path in self.paths.items()}
+
+    def worked(self, row: int) -> str:
+        raise IndexError(row)
+
+
 def run(arguments: list[str], options: Options) -> Result:
     check_argument_count(arguments, 0)
     looped, vectorized = step_seconds(5, STEP_SIZE, options.seed)
@@ -74,11 +102,9 @@ def run(arguments: list[str], options: Options) -> Result:
         gradient, start = grad(diy_function), np.array([START])
         paths = {a: descend(gradient, start, a, TOLERANCE, MAX_STEPS) for a in LEARNING_RATES}
     runs = [_outcome(rate, path) for rate, path in paths.items()]
-    trace = [[f"{a:g}", n, float(w[0])] for a, path in paths.items() for n, w in enumerate(path)]
     header = ["learning rate", "steps", "converged", "w", "f(w)"]
     outcomes = table(header, (list(run.values()) for run in runs), 0)
     text = paragraphs(
-        table(["learning rate", "step", "w"], trace) if options.trace else "",
         steps,
         table(["x", "df_manual", "df_autograd"], rows, 0),
         f"Descent on log cosh w + cos 3w from w = {START}:\n{outcomes}",
@@ -89,7 +115,9 @@ def run(arguments: list[str], options: Options) -> Result:
         folder / "descent.gif": lambda: descent_plots.descent_animation(diy_function, paths),
     }
     record = {"derivative": derivatives, "descent": runs}
-    return Result(text, {folder / "descent.json": json_bytes(record, 1)}, animation)
+    return Result(
+        text, {folder / "descent.json": json_bytes(record, 1)}, DescentTrace(paths), animation
+    )
 
 
 def _outcome(rate: float, path: Floats) -> dict[str, object]:

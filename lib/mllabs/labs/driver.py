@@ -5,6 +5,8 @@ from importlib import import_module
 from typing import Any
 
 from mllabs.labs.lab import Options, Result
+from mllabs.reports.console import paragraphs
+from mllabs.reports.files import json_text
 from mllabs.support.command import run_command
 from mllabs.support.errors import UsageError, note, quoted
 from mllabs.support.lazy import advice
@@ -21,6 +23,8 @@ def check_options(name: str, arguments: Sequence[str], given: Collection[str]) -
     reasons = {
         "input": lab == "descent" and "it reads no file",
         "handout": lab != "LR" and "it is for LR alone",
+        "row": (lab == "descent" and "it has no rows")
+        or ("json" in given and "--json gives every row"),
         "seed": (lab in ("kmeans", "gmm") and "the handout fixes its seeds")
         or (lab == "LR" and "handout" in given and "--handout does not shuffle")
         or (lab == "knn" and len(arguments) == 1 and "only its learning curve is random")
@@ -53,6 +57,7 @@ def main(name: str, arguments: Sequence[str], options: Options | None = None) ->
 
 def run_lab(name: str, arguments: Sequence[str], options: Options) -> None:
     result: Result = lab_module(name).run(list(arguments), options)
+    text = _printed(result, options)
     files, extras = dict(result.files), result.extra_pictures if options.plot else {}
     for path, draw in {**result.pictures, **extras}.items():
         try:
@@ -62,4 +67,16 @@ def run_lab(name: str, arguments: Sequence[str], options: Options) -> None:
                 raise
             note(f"a picture is left out, since {advice(error)}")
     write_files(files.items())
-    print(result.text)
+    print(text, flush=True)
+    note(f"wrote {', '.join(path.as_posix() for path in files)}")
+
+
+def _printed(result: Result, options: Options) -> str:
+    trace, row = result.trace, options.row
+    if options.json:
+        return json_text(trace.numbers(), 1)
+    if row is None:
+        return paragraphs(trace.steps() if options.trace else "", result.text)
+    if row > trace.rows:
+        raise UsageError(f"--row is {row}, but there are only {trace.rows} rows")
+    return paragraphs(trace.worked(row - 1), result.text)

@@ -9,10 +9,11 @@ import numpy as np
 
 from mllabs.estimators.mixture import GaussianMixture
 from mllabs.labs.arguments import check_argument_count
-from mllabs.labs.kmeans import load_points, spelled_point
+from mllabs.labs.kmeans import load_points
 from mllabs.labs.lab import Options, Result
+from mllabs.labs.traces.clusters import MixtureTrace
 from mllabs.models.mixture import Mixture
-from mllabs.reports.console import paragraphs, table
+from mllabs.reports.console import table
 from mllabs.reports.data_plots import ClusterPanel, cluster_plot
 from mllabs.reports.files import json_bytes
 from mllabs.support.arrays import Floats
@@ -61,16 +62,12 @@ def run(arguments: list[str], options: Options) -> Result:
         title = f"seed {seed}: log-likelihood {fit.log_likelihood:.3f}"
         panels.append(ClusterPanel(title, X, fit.labels, fit.means, fit.covariances))
     text = table(["seed", "mean log-likelihood", "weights"], rows)
-    if options.trace:
-        starts = [course_start(seed, COMPONENTS, X.shape[1]) for seed in SEEDS]
-        steps = [
-            [seed, k + 1, *(spelled_point(part[k]) for part in (*start[1:3], *fit[1:3]))]
-            for seed, (start, fit) in enumerate(zip(starts, fits, strict=True))
-            for k in range(COMPONENTS)
-        ]
-        parts = [f"{when} {what}" for when in ("first", "last") for what in ("mean", "covariance")]
-        text = paragraphs(table(["seed", "component", *parts], steps, -1), text)
+    trace = MixtureTrace(
+        X, [course_start(seed, COMPONENTS, X.shape[1]) for seed in SEEDS], ITERATIONS
+    )
     content = answer([(fit.means, fit.covariances) for fit in fits])
     draw = partial(cluster_plot, panels, "Gaussian mixtures")
     picture = Path("output", "gmm", "ellipses.png")
-    return Result(text, {Path("gmm.json"): json_bytes(content)}, extra_pictures={picture: draw})
+    return Result(
+        text, {Path("gmm.json"): json_bytes(content)}, trace, extra_pictures={picture: draw}
+    )

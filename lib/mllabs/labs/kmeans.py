@@ -11,8 +11,9 @@ from mllabs.estimators.kmeans import KMeans
 from mllabs.labs.arguments import dataset_name, input_file
 from mllabs.labs.lab import Options, Result
 from mllabs.labs.stand_ins import note_stand_ins
+from mllabs.labs.traces.clusters import KMeansTrace
 from mllabs.parsers.points import read_points
-from mllabs.reports.console import paragraphs, table
+from mllabs.reports.console import table
 from mllabs.reports.data_plots import ClusterPanel, cluster_plot
 from mllabs.reports.files import json_bytes
 from mllabs.support.arrays import Floats, Ints
@@ -67,18 +68,10 @@ def run(arguments: list[str], options: Options) -> Result:
     sizes = {k: " ".join(str(len(p)) for p in c.values()) for k, c in content["clusters"].items()}
     rows = [[key, fit.iterations, fit.distortion, sizes[key]] for key, fit in fits.items()]
     text = table(["run", "iterations", "distortion J", "cluster sizes"], rows)
-    if options.trace:
-        steps = [
-            [key, number, spelled_point(start), spelled_point(end)]
-            for key, fit in fits.items()
-            for number, (start, end) in enumerate(zip(starts[key], fit.centers, strict=True), 1)
-        ]
-        text = paragraphs(table(["run", "cluster", "first centre", "last centre"], steps, -1), text)
+    trace = KMeansTrace({key: (X, starts[key]) for key, (X, _) in runs.items()})
     panels = [ClusterPanel(key, runs[key][0], fit.labels, fit.centers) for key, fit in fits.items()]
     draw = partial(cluster_plot, panels, "k-means")
     picture = Path("output", "kmeans", "clusters.png")
-    return Result(text, {Path("kmeans.json"): json_bytes(content)}, extra_pictures={picture: draw})
-
-
-def spelled_point(point: Floats) -> str:
-    return "(" + ", ".join(f"{value:.6g}" for value in point.ravel()) + ")"
+    return Result(
+        text, {Path("kmeans.json"): json_bytes(content)}, trace, extra_pictures={picture: draw}
+    )

@@ -1,16 +1,21 @@
 """The nearest-neighbour rule on a .mat file, and its learning curve."""
 
+import math
 from functools import partial
 from pathlib import Path
+
+import numpy as np
 
 from mllabs.estimators.neighbors import NearestNeighbors
 from mllabs.evaluation.learning_curve import learning_curve
 from mllabs.labs.arguments import dataset_and_rest, positive_integer
 from mllabs.labs.lab import Options, Result
 from mllabs.labs.task import Task, classification_result, matrix_task
+from mllabs.labs.traces.neighbors import NeighborTrace
 from mllabs.reports import classifier_plots
 from mllabs.reports.console import paragraphs, table
 from mllabs.reports.files import json_bytes
+from mllabs.support.arrays import Ints, dense
 from mllabs.support.errors import UsageError
 
 USAGE = """\
@@ -39,9 +44,14 @@ def run(arguments: list[str], options: Options) -> Result:
     task, sizes = load(arguments, options)
     model = task.trained(lab_model())
     path = Path("output", "knn", f"{task.name}.labels")
-    trace = _trace(model, task) if options.trace else ""
+    trace = NeighborTrace(model, task)
     predicted = model.predictAll(task.test.X)
     result = classification_result(task, predicted, path, "Nearest neighbour", trace)
+    if task.is_scored and math.isqrt(width := task.test.X.shape[1]) ** 2 == width > 4:  # images
+        misread = {
+            path.with_name(f"{task.name}_misread.png"): partial(_misread, model, task, predicted)
+        }
+        result = result._replace(extra_pictures={**result.extra_pictures, **misread})
     if not sizes:
         return result
 
@@ -56,9 +66,16 @@ def run(arguments: list[str], options: Options) -> Result:
     return result._replace(text=text, pictures={path.with_name(f"{task.name}_curve.png"): draw})
 
 
-def _trace(model: NearestNeighbors, task: Task) -> str:
-    found, distances = model.neighbors(task.test.X)
-    found, distances = found[:, 0], distances[:, 0]
-    labels = task.spelled(task.training.labels.codes[found])
-    rows = zip(range(len(found)), found.tolist(), distances.tolist(), labels, strict=True)
-    return table(["test index", "nearest training index", "distance", "label"], rows, 0)
+def _misread(model: NearestNeighbors, task: Task, predicted: Ints) -> bytes:
+    actual = task.test.labels.codes
+    wrong = np.flatnonzero((predicted != actual) & (actual >= 0))
+    rows = wrong[: classifier_plots.MOST_MISREAD]
+    found = model.neighbors(task.test.X[rows])[0][:, 0]
+    captions = [
+        (f"row {row + 1}: {task.classes[actual[row]]}", f"nearest: {task.classes[predicted[row]]}")
+        for row in rows
+    ]
+    title = f"{len(rows)} of the {len(wrong)} misread rows of {task.name}, with their neighbours"
+    return classifier_plots.image_pairs_plot(
+        dense(task.test.X[rows]), dense(task.training.X[found]), captions, title
+    )

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 Picture = Callable[[], bytes]  # drawn only once it is wanted
 
@@ -13,6 +13,24 @@ class Options(NamedTuple):
     handout: bool = False
     trace: bool = False
     plot: bool = False
+    row: int | None = None  # from 1
+    json: bool = False
+
+
+class Trace(Protocol):
+    """The numbers that a student compares their own with."""
+
+    def steps(self) -> str:
+        """The first ones, in a screen or two."""
+
+    def numbers(self) -> dict[str, Any]:
+        """All of them."""
+
+    def worked(self, row: int) -> str:
+        """One row, counted from 0, term by term."""
+
+    @property
+    def rows(self) -> int: ...
 
 
 class Result(NamedTuple):
@@ -20,5 +38,6 @@ class Result(NamedTuple):
 
     text: str
     files: dict[Path, bytes]
+    trace: Trace
     pictures: Mapping[Path, Picture] = {}  # those that the handout requires
     extra_pictures: Mapping[Path, Picture] = {}  # those that --plot adds

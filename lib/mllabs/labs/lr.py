@@ -7,9 +7,8 @@ from mllabs.estimators.linear import LogisticRegression
 from mllabs.labs.arguments import check_argument_count, dataset_name, positive_number
 from mllabs.labs.lab import Options, Result
 from mllabs.labs.task import Task, classification_result, table_task
+from mllabs.labs.traces.linear import LogisticTrace
 from mllabs.reports import classifier_plots
-from mllabs.reports.console import paragraphs
-from mllabs.reports.traces import cost_trace, weight_trace
 
 USAGE = """\
 Usage: python3 run_LR.py dataset alpha
@@ -28,10 +27,7 @@ def load(arguments: list[str], options: Options) -> tuple[Task, LogisticRegressi
 def run(arguments: list[str], options: Options) -> Result:
     task, model = load(arguments, options)
     predicted = task.trained(model).predictAll(task.test.X)
-    trace = ""
-    if options.trace:
-        names = model.encoder_.feature_names(), task.spelled(model.classes_)
-        trace = paragraphs(cost_trace(model.costs_), weight_trace(model.theta_, *names))
+    trace = LogisticTrace(model, task)
     path = Path("outputLR", f"{task.name}.labels")
     result = classification_result(task, predicted, path, "Logistic regression", trace, indent=1)
     X, y, title = task.training.X, task.training.labels.codes, f"Logistic regression on {task.name}"

@@ -6,8 +6,7 @@ from mllabs.estimators.naive_bayes import NaiveBayes
 from mllabs.labs.arguments import check_argument_count, dataset_name
 from mllabs.labs.lab import Options, Result
 from mllabs.labs.task import Task, classification_result, table_task
-from mllabs.reports.console import paragraphs
-from mllabs.reports.traces import naive_bayes_trace, score_trace
+from mllabs.labs.traces.bayes import TableTrace
 
 USAGE = """\
 Usage: python3 run_NB.py dataset
@@ -22,9 +21,6 @@ def load(arguments: list[str], options: Options) -> Task:
 def run(arguments: list[str], options: Options) -> Result:
     task = load(arguments, options)
     model = task.trained(NaiveBayes())
-    trace = ""
-    if options.trace:
-        scores = score_trace(model.scores(task.test.X), task.spelled(model.classes_))
-        trace = paragraphs(naive_bayes_trace(model, task.classes), scores)
+    trace = TableTrace(model, task.test.X, task.classes)
     path = Path("outputNB", f"{task.name}.labels")
     return classification_result(task, model.predictAll(task.test.X), path, "Naive Bayes", trace)

@@ -1,5 +1,6 @@
 """Bernoulli Naive Bayes on newsgroups: all groups, or one set of them against another."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -8,11 +9,11 @@ from mllabs.estimators.naive_bayes import BernoulliNaiveBayes
 from mllabs.labs.arguments import check_argument_count, dataset_name, input_file
 from mllabs.labs.lab import Options, Result
 from mllabs.labs.task import Task, classification_result, matrix_task
+from mllabs.labs.traces.bayes import WordTrace
 from mllabs.models.bernoulli import affine_weights
 from mllabs.parsers.matlab.reader import read_groups, read_words
 from mllabs.reports.console import paragraphs, table
-from mllabs.reports.files import json_bytes
-from mllabs.reports.traces import prior_trace
+from mllabs.reports.files import json_bytes, labels_bytes
 from mllabs.support.arrays import Ints
 from mllabs.support.errors import UsageError, quoted
 from mllabs.tables.examples import Examples
@@ -58,12 +59,18 @@ def run(arguments: list[str], options: Options) -> Result:
     task = load(arguments, options)
     model = task.trained(BernoulliNaiveBayes())
     predicted, path = model.predictAll(task.test.X), Path("output", "news", f"{task.name}.labels")
-    result = classification_result(task, predicted, path, "Bernoulli Naive Bayes")
+    groups = _group_names(arguments, task, options)
+    trace = WordTrace(
+        model, task.test.X, task.classes, partial(_words, arguments[0], task, options)
+    )
+    result = classification_result(
+        task, predicted, path, "Bernoulli Naive Bayes", trace, names=groups
+    )
     training_error = _error(model.predictAll(task.training.X), task.training)
     errors = f"Training error: {training_error:.5f}"
     errors += f"\nTest error: {_error(predicted, task.test):.5f}" if task.is_scored else ""
-    trace = prior_trace(model, task.classes) if options.trace else ""
-    text = paragraphs(trace, errors, result.text, _group_names(arguments, task, options))
+    legend = table(["class", "group"], zip(task.classes, groups, strict=True), 2) if groups else ""
+    text = paragraphs(errors, result.text, legend)
     if len(arguments) == 1:
         return result._replace(text=text)
 
@@ -75,6 +82,9 @@ def run(arguments: list[str], options: Options) -> Result:
         top = np.argsort(sign * weights.round(10), kind="stable")[:LISTED_WORDS].tolist()
         header = [f"{len(top)} {title} weights", "alpha_j"]
         lists.append(table(header, ([words[j], weights[j]] for j in top)))
+        result.files[path.with_name(f"{task.name}_{title}.txt")] = labels_bytes(
+            words[j] for j in top
+        )
     affine = {"alpha_0": bias, "alpha": weights}
     result.files[path.with_name(f"{task.name}_weights.json")] = json_bytes(affine)
     return result._replace(text=paragraphs(text, f"alpha_0: {bias:.4f}", *lists))
@@ -85,14 +95,18 @@ def _error(predicted: Ints, examples: Examples) -> float:
     return float(np.mean((predicted != actual)[actual >= 0]))
 
 
-def _group_names(arguments: list[str], task: Task, options: Options) -> str:
+def _group_names(arguments: list[str], task: Task, options: Options) -> list[str]:
     try:
         names = read_groups(input_file(options.input, arguments[0], ".groups"))
     except UsageError:
-        return ""  # the handout has no need of this file
+        return []  # the handout has no need of this file
     members = arguments[1:] or task.classes
-    rows = [
-        [name, ", ".join(names.get(group.strip(), group) for group in groups.split(","))]
-        for name, groups in zip(task.classes, members, strict=True)
-    ]
-    return table(["class", "group"], rows, 2)
+    return [", ".join(names.get(g.strip(), g) for g in groups.split(",")) for groups in members]
+
+
+def _words(name: str, task: Task, options: Options) -> list[str]:
+    """For the trace, which can do without the .vocab file."""
+    try:
+        return read_words(input_file(options.input, name, ".vocab"), task.training.X.shape[1])
+    except UsageError:
+        return [f"x{j + 1}" for j in range(task.training.X.shape[1])]

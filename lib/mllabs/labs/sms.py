@@ -9,13 +9,13 @@ from mllabs.evaluation import metrics
 from mllabs.evaluation import text_selection as selection
 from mllabs.evaluation.scorecard import Predictions
 from mllabs.evaluation.splits import stratified_folds, stratified_split
-from mllabs.evaluation.summary import STATISTICS, summarize
+from mllabs.evaluation.summary import STATISTICS, summarize, telling_words
 from mllabs.evaluation.text_selection import Setting
-from mllabs.features.normalizing import STOP_WORDS
-from mllabs.features.tokens import Bag, bag_of_words
-from mllabs.kernels.sums import sums_by_group
+from mllabs.features.normalizing import normalizer
+from mllabs.features.tokens import Bag, bag_of_words, used_columns
 from mllabs.labs.arguments import check_argument_count, dataset_name, input_file
 from mllabs.labs.lab import Options, Picture, Result
+from mllabs.labs.traces.bayes import WordTrace
 from mllabs.parsers.messages import Messages, read_messages
 from mllabs.reports.classifier_plots import confusion_plot, roc_plot
 from mllabs.reports.console import classification_report, paragraphs, table
@@ -48,7 +48,7 @@ def run(arguments: list[str], options: Options) -> Result:
     finalists = dict.fromkeys([best, *of_each_model])
     outcomes = {s: selection.predicted_with(s, variants, y, split) for s in finalists}
     measures = {setting: _measures(y[test], outcome) for setting, outcome in outcomes.items()}
-    shown = list(scores) if options.trace else _best_of_each_variant(scores)
+    shown = _best_of_each_variant(scores)
     text = paragraphs(
         _summary(messages, bag),
         table(SETTING_HEADER, ([*_spelled(s), float(np.mean(scores[s]))] for s in shown), 3),
@@ -67,17 +67,26 @@ def run(arguments: list[str], options: Options) -> Result:
         return Path("output", "sms", name + ending)
 
     classes, sizes, chosen = messages.classes, np.bincount(y).tolist(), outcomes[best]
-    roc = y[test], chosen.probabilities, {1: classes[1]}, f"ROC curve on the test rows of {name}"
+    curves = {s.model: (y[test] == 1, each.probabilities[:, 1]) for s, each in outcomes.items()}
+    roc = curves, f"ROC curves for {classes[1]} on the test rows of {name}"
     plots: dict[Path, Picture] = {
         path("_classes.png"): lambda: class_bar_plot(classes, sizes, f"Classes of {name}"),
-        path("_cloud_negative.png"): lambda: _cloud(messages, bag, 0),
-        path("_cloud_positive.png"): lambda: _cloud(messages, bag, 1),
+        path("_cloud_negative.png"): lambda: _cloud(messages, 0),
+        path("_cloud_positive.png"): lambda: _cloud(messages, 1),
         path("_roc.png"): lambda: roc_plot(*roc),
     }
     confusion = measures[best]["confusion"], classes[::-1], f"Naive Bayes on {name}"
     labels = labels_bytes(classes[code] for code in chosen.labels)
     files = {path(".labels"): labels, path(".json"): json_bytes(record, 1)}
-    return Result(text, files, plots, {path("_confusion.png"): lambda: confusion_plot(*confusion)})
+    model, held = selection.trained_with(best, variants, y, split)
+    trace = WordTrace(model, held, classes, lambda: _vocabulary(bag, best, training))
+    extra = {path("_confusion.png"): lambda: confusion_plot(*confusion)}
+    return Result(text, files, trace, plots, extra)
+
+
+def _vocabulary(bag: Bag, setting: Setting, training: Ints) -> list[str]:
+    own = bag.respelled(normalizer(*setting[:2]))
+    return [own.words[j] for j in used_columns(own.counts[training])] or ["(none)"]
 
 
 def _measures(actual: Ints, outcome: Predictions) -> dict[str, Any]:
@@ -119,8 +128,6 @@ def _summary(messages: Messages, bag: Bag) -> str:
     return paragraphs(f"{len(y)} messages: {counts}", table(["per message", *STATISTICS], rows))
 
 
-def _cloud(messages: Messages, bag: Bag, code: int) -> bytes:
-    totals = sums_by_group(bag.counts, messages.labels, 2)[code].tolist()
-    words = zip(bag.words, totals, strict=True)
-    counts = {w: n for w, n in words if n and w.isalpha() and len(w) > 1 and w not in STOP_WORDS}
-    return word_cloud_plot(counts, f"Words of class {messages.classes[code]}")
+def _cloud(messages: Messages, code: int) -> bytes:
+    counts = telling_words(messages.texts, messages.labels == code)
+    return word_cloud_plot(counts, f"Words that mark the class {messages.classes[code]}")

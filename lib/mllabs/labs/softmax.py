@@ -17,12 +17,12 @@ from mllabs.features.vectors import VectorEncoder
 from mllabs.labs.arguments import check_argument_count, dataset_name, input_file
 from mllabs.labs.lab import Options, Result
 from mllabs.labs.task import Task, classification_result
+from mllabs.labs.traces.linear import SoftmaxTrace
 from mllabs.parsers.formats import read_table
 from mllabs.reports.classifier_plots import early_stopping_plot
 from mllabs.reports.console import classification_report, paragraphs, table
 from mllabs.reports.data_plots import pair_plot
 from mllabs.reports.files import json_bytes
-from mllabs.reports.traces import cost_trace, weight_trace
 from mllabs.support.errors import Note
 from mllabs.tables.examples import training_examples
 from mllabs.tables.table import Table
@@ -54,11 +54,13 @@ def run(arguments: list[str], options: Options) -> Result:
     best = max(models, key=lambda kind: record[kind]["cross_validated"])
     # At the grid's learning rates, batch descent is still improving when its epochs run out.
     models["early_stopping"] = replace(models["stochastic"], tolerance=None, early_stopping=True)
-    reports = [_test(k, m, task, record.setdefault(k, {}), options) for k, m in models.items()]
+    reports = [_test(k, m, task, record.setdefault(k, {})) for k, m in models.items()]
 
     path = Path("output", "softmax", f"{name}.labels")
     predicted, stopped = models[best].predictAll(task.test.X), models["early_stopping"].learned
-    result = classification_result(task, predicted, path, "Softmax regression")
+    result = classification_result(
+        task, predicted, path, "Softmax regression", SoftmaxTrace(models[best], task, models)
+    )
     result.files[path.with_name(f"{name}.json")] = json_bytes(record | {"chosen": best}, 1)
     plots = {path.with_name(f"{name}_early_stopping.png"): lambda: early_stopping_plot(stopped)}
     if numeric.columns:
@@ -91,7 +93,7 @@ def _settings(model: SoftmaxRegression) -> dict[str, Any]:
     return dict(zip(("lambd", "tol", "learning_rate", "regularizer"), values, strict=True))
 
 
-def _test(kind: str, model: SoftmaxRegression, task: Task, record: Any, options: Options) -> str:
+def _test(kind: str, model: SoftmaxRegression, task: Task, record: Any) -> str:
     """Train the model, add its results to the record, and report them."""
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "descent did not converge", Note)  # the report says it
@@ -107,11 +109,7 @@ def _test(kind: str, model: SoftmaxRegression, task: Task, record: Any, options:
     ending = "Stopped after" if epochs < model.epochs else "Did not converge within"
     keeping = f", keeping epoch {model.learned.best_epoch}" * model.early_stopping
     lines.append(f"{ending} {epochs} epochs{keeping}")
-    trace = ""
-    if options.trace:
-        weights = weight_trace(model.theta_, model.encoder_.feature_names(), task.classes)
-        trace = paragraphs(cost_trace(model.costs_), weights)
-    return paragraphs(trace, "\n".join([*lines, classification_report(confusion, task.classes)]))
+    return "\n".join([*lines, classification_report(confusion, task.classes)])
 
 
 def _redundancy(numeric: Table) -> str:

@@ -9,12 +9,11 @@ from mllabs.estimators.naive_bayes import MultinomialNaiveBayes
 from mllabs.evaluation.metrics import accuracy, confusion_matrix
 from mllabs.labs.arguments import dataset_and_rest, input_file, positive_number
 from mllabs.labs.lab import Options, Result
-from mllabs.models.multinomial import log_probabilities
+from mllabs.labs.traces.bayes import WordTrace
 from mllabs.parsers import enron
 from mllabs.reports.classifier_plots import confusion_plot
 from mllabs.reports.console import classification_report, paragraphs, table
 from mllabs.reports.files import json_bytes
-from mllabs.reports.traces import prior_trace, score_trace
 from mllabs.support.arrays import Ints, Matrix
 from mllabs.support.errors import UsageError
 
@@ -25,7 +24,6 @@ Usage: python3 run_spam.py dataset [alpha ...]
 
 CLASSES = ["ham", "spam"]
 SPAM_FIRST = [1, 0]  # the handout gives a tie to spam
-TRACED_WORDS = 20
 
 
 def load(arguments: list[str], options: Options) -> tuple[list[enron.Mails], list[float]]:
@@ -62,25 +60,15 @@ def run(arguments: list[str], options: Options) -> Result:
     confusion, path = results[best][2], Path("nb2.json" if arguments[1:] else "nb1.json")
     model, folder = model.with_smoothing(smoothings[best]), options.input / arguments[0]
     text = paragraphs(
-        _trace(model, folder, splits[2]) if options.trace else "",
         table(["alpha", "train %", "validation %", "test %"], rows),
         f"Test set{chosen}\n{classification_report(confusion, CLASSES)}",
     )
     draw = partial(confusion_plot, confusion, CLASSES, f"Multinomial Naive Bayes on {arguments[0]}")
     picture = Path("output", "spam", f"{arguments[0]}_{path.stem}_confusion.png")
     answer = json_bytes([value for row in rows for value in row[1:]])
-    return Result(text, {path: answer}, extra_pictures={picture: draw})
+    trace = WordTrace(model, splits[2].counts, CLASSES, partial(_words, folder))
+    return Result(text, {path: answer}, trace, extra_pictures={picture: draw})
 
 
-def _trace(model: MultinomialNaiveBayes, folder: Path, test: enron.Mails) -> str:
-    vocabulary = sorted(enron.read_vocabulary(folder / enron.VOCABULARY).items())
-    ham, spam = model.learned.word_counts.astype(int)
-    logs = log_probabilities(model.word_probabilities())
-    rows = [
-        [*vocabulary[j], ham[j], spam[j], f"{logs[0, j]:.8g}", f"{logs[1, j]:.8g}"]
-        for j in range(min(TRACED_WORDS, len(vocabulary)))
-    ]
-    header = ["id", "word", "in ham", "in spam", "log p(word|ham)", "log p(word|spam)"]
-    totals = f"Words in ham: {ham.sum()}; in spam: {spam.sum()}; vocabulary: {len(vocabulary)}"
-    scores = score_trace(model.scores(test.counts), CLASSES)
-    return paragraphs(prior_trace(model, CLASSES), totals, table(header, rows, 2), scores)
+def _words(folder: Path) -> list[str]:
+    return [word for _, word in sorted(enron.read_vocabulary(folder / enron.VOCABULARY).items())]

@@ -1,5 +1,6 @@
 """A training file with its test file, and the report that every classification lab makes."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -7,12 +8,12 @@ from typing import NamedTuple
 from mllabs.estimators.classifier import Classifier
 from mllabs.evaluation.metrics import confusion_matrix
 from mllabs.labs.arguments import input_file
-from mllabs.labs.lab import Result
+from mllabs.labs.lab import Result, Trace
 from mllabs.labs.stand_ins import note_stand_ins
 from mllabs.parsers.formats import read_table
 from mllabs.parsers.reading import expecting_more
 from mllabs.reports.classifier_plots import confusion_plot
-from mllabs.reports.console import classification_report, paragraphs
+from mllabs.reports.console import classification_report
 from mllabs.reports.files import labels_bytes
 from mllabs.support.arrays import Ints
 from mllabs.support.errors import note, quoted
@@ -78,18 +79,25 @@ def matrix_task(name: str, folder: Path) -> Task:
 
 
 def classification_result(
-    task: Task, predicted: Ints, path: Path, model_name: str, trace: str = "", indent: int = 0
+    task: Task,
+    predicted: Ints,
+    path: Path,
+    model_name: str,
+    trace: Trace,
+    indent: int = 0,
+    names: Sequence[str] = (),
 ) -> Result:
+    """`names` are the classes' in the picture."""
     files = {path: labels_bytes(task.spelled(predicted))}
     if not task.is_scored:
         said = (
             f"Predicted {len(predicted)} test rows. They have no labels, so there is no accuracy."
         )
-        return Result(paragraphs(trace, said), files)
+        return Result(said, files, trace)
     confusion = confusion_matrix(task.test.labels.codes, predicted, len(task.classes))
     if unlabelled := len(predicted) - int(confusion.sum()):
         note(f"{unlabelled} of the test rows have no label: they are predicted, but not scored")
-    text = paragraphs(trace, classification_report(confusion, task.classes, indent))
-    draw = partial(confusion_plot, confusion, task.classes, f"{model_name} on {task.name}")
+    text = classification_report(confusion, task.classes, indent)
+    draw = partial(confusion_plot, confusion, names or task.classes, f"{model_name} on {task.name}")
     picture = {path.with_name(f"{path.stem}_confusion.png"): draw}
-    return Result(text, files, extra_pictures=picture)
+    return Result(text, files, trace, extra_pictures=picture)

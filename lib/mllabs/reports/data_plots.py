@@ -34,8 +34,9 @@ def class_bar_plot(classes: Sequence[str], counts: Sequence[int], title: str) ->
 
 
 def word_cloud_plot(counts: dict[str, float], title: str) -> bytes:
-    from wordcloud import WordCloud
+    from wordcloud import STOPWORDS, WordCloud
 
+    counts = {word: count for word, count in counts.items() if word not in STOPWORDS}
     with figure(8, 4.4) as drawing:
         axes = drawing.subplots()
         if counts:
@@ -43,7 +44,7 @@ def word_cloud_plot(counts: dict[str, float], title: str) -> bytes:
             cloud = WordCloud(scale=2, max_words=100, random_state=0, **colors)
             axes.imshow(cloud.generate_from_frequencies(counts).to_array())
         axes.set(xticks=[], yticks=[])
-        label(axes, title, "a larger word is more frequent", "")
+        label(axes, title, "a larger word is in more messages", "")
         return png(drawing)
 
 

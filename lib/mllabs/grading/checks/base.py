@@ -143,10 +143,3 @@ def decimals(rng: Rng, *shape: int, most: float = 2) -> Array:
 def classes_of_sizes(rng: Rng, sizes: Sequence[int]) -> Array:
     """Shuffled labels from 0, in which any class may be the largest."""
     return rng.permutation(np.repeat(rng.permutation(len(sizes)), sizes))
-
-
-def number(value: Any) -> str:
-    """A number or a point, for a worked answer."""
-    if np.ndim(value):
-        return f"({', '.join(map(number, value))})"
-    return f"{value + 0.0:.4g}"

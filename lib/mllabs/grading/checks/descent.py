@@ -14,12 +14,12 @@ from mllabs.grading.checks.base import (
     Way,
     close,
     decimals,
-    number,
     numbers,
 )
 from mllabs.grading.mistakes.descent import MISTAKES, Recipe
 from mllabs.grading.programs.literals import Code, literal
 from mllabs.reports.console import table
+from mllabs.reports.workings import number
 from mllabs.support.arrays import Floats
 
 DIFF_FILE = "diff.py"

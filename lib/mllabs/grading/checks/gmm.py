@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from mllabs.grading.checks.base import Case, Freedoms, FunctionCheck, Rng, Way, number, numbers
+from mllabs.grading.checks.base import Case, Freedoms, FunctionCheck, Rng, Way, numbers
 from mllabs.grading.mistakes.gmm import MISTAKES, Recipe
 from mllabs.grading.programs.literals import literal
 from mllabs.models.mixture import Mixture, e_step
-from mllabs.reports.console import table
+from mllabs.reports.workings import em_working
 from mllabs.support.arrays import Floats
 
 FILES = ("gmm.py",)
@@ -65,21 +65,8 @@ class Mixtures(FunctionCheck):
 
     def worked(self, case: Case, way: Way, given: Any) -> str:
         path = _path(case)
-        gamma = e_step(case["X"], path[0])[0]
         right = path[-1].means.tolist(), path[-1].covariances.reshape(-1, 4).tolist()
-        rows = [
-            [step, k + 1, *(number(part[k].ravel().squeeze()) for part in path[step][:3])]
-            for step in (0, 1, 2, len(path) - 1)
-            for k in range(case["K"])
-        ]
-        lines = [
-            literal(right, 6),
-            "E: γ_nk = π_k N(x_n | μ_k, Σ_k) / Σ_j π_j N(x_n | μ_j, Σ_j)",
-            f"   At first γ_1k = {number(gamma[0])}, and N_k = Σ_n γ_nk = {number(gamma.sum(0))}.",
-            "M: π_k = N_k / n, and μ_k = Σ_n γ_nk x_n / N_k.",
-            "   Then Σ_k = Σ_n γ_nk (x_n - μ_k)(x_n - μ_k)ᵀ / N_k.",
-        ]
-        return "\n".join([*lines, table(["iterations", "k", "π_k", "μ_k", "Σ_k"], rows, -1)])
+        return f"{literal(right, 6)}\n{em_working(case['X'], path)}"
 
 
 def _path(case: Case, **changes: Any) -> list[Mixture]:

@@ -13,13 +13,12 @@ from mllabs.grading.checks.base import (
     Way,
     close,
     decimals,
-    number,
     numbers,
 )
 from mllabs.grading.mistakes.kmeans import MISTAKES, Recipe
 from mllabs.grading.programs.literals import literal
 from mllabs.kernels.distances import all_distances
-from mllabs.reports.console import table
+from mllabs.reports.workings import nearest_working, number
 from mllabs.support.arrays import Array, Ints
 
 FILES = ("kmeans.py",)
@@ -98,13 +97,8 @@ class ClusterPoints(Step):
 
     def worked(self, case: Case, way: Way, given: Any) -> str:
         distances, first = all_distances(case["X"], case["mu"]), way["first"]
-        header = ["x", *(f"‖x - μ_{first + k}‖²" for k in range(len(case["mu"]))), "nearest"]
-        rows = [
-            [number(x), *map(number, row), " or ".join(map(str, first + np.flatnonzero(nearest)))]
-            for x, row, nearest in zip(case["X"], distances, _nearest(case), strict=True)
-        ]
         right = _clusters(case, way | {"members": "lists"}, distances.argmin(axis=1))
-        return f"{literal(right)}\n{table(header, rows, -1)}"
+        return f"{literal(right)}\n{nearest_working(case['X'], case['mu'], _nearest(case), first)}"
 
 
 class ReevaluateCenters(Step):

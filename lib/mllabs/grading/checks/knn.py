@@ -13,7 +13,7 @@ from mllabs.grading.mistakes import TRAINING_ROWS
 from mllabs.grading.mistakes.knn import MISTAKES, OVERFLOW, Recipe
 from mllabs.grading.programs.faults import Fault
 from mllabs.grading.programs.functions import Functions
-from mllabs.reports.console import table
+from mllabs.reports.workings import distance_working
 from mllabs.support.arrays import Array
 
 PIXELS = 784
@@ -84,12 +84,7 @@ class Neighbor(FunctionCheck, Labelling[Functions]):
         )
 
     def explained(self, case: Case, way: Way, row: int) -> str:
-        rows = []
-        for i, differences in enumerate(case["X"] - case["test"][row]):
-            squares = " + ".join(f"{abs(d)}²" for d in differences[:6])
-            squares += " + ..." * (len(differences) > 6)
-            rows.append([i, case["y"][i], f"{squares} = {differences @ differences}"])
-        return table(["i", "y_i", "‖x - x_i‖²"], rows, -1)
+        return distance_working(case["test"][row], case["X"], range(len(case["y"])), case["y"])
 
 
 CHECKS = [Neighbor]

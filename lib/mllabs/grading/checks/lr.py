@@ -14,11 +14,12 @@ from typing import Any
 import numpy as np
 
 from mllabs.grading.checks import descents
-from mllabs.grading.checks.base import Case, Freedoms, Rng, Way, number
+from mllabs.grading.checks.base import Case, Freedoms, Rng, Way
 from mllabs.grading.checks.labelling import Labelling
 from mllabs.grading.mistakes import TRAINING_ROWS, TRUE_LABELS
 from mllabs.grading.mistakes.lr import MISTAKES, Recipe
 from mllabs.grading.programs.script import DATASET, Script
+from mllabs.reports.workings import number
 from mllabs.support import limits
 from mllabs.support.arrays import Array, Floats, Ints
 

@@ -12,7 +12,7 @@ from mllabs.grading.mistakes import TRAINING_ROWS, TRUE_LABELS, best_classes
 from mllabs.grading.mistakes.nb import MISTAKES, Recipe
 from mllabs.grading.programs.script import DATASET, Script
 from mllabs.models import categorical
-from mllabs.reports.console import table
+from mllabs.reports.workings import bayes_working, laplace_term
 from mllabs.support import limits
 from mllabs.support.arrays import Array, Floats, Ints
 
@@ -44,16 +44,11 @@ class NaiveBayesScript(Labelling[Script]):
 
     def explained(self, case: Case, way: Way, row: int) -> str:
         (N_k, tables), x = _counts(case), case["test"][row]
-        factors = [
-            [
-                f"({N}+1)/({N_k.sum()}+{len(N_k)})",
-                *(f"({T[k, v]}+1)/({N}+{T.shape[1]})" for T, v in zip(tables, x, strict=True)),
-            ]
-            for k, N in enumerate(N_k)
+        terms = [laplace_term("p(y)", N_k, N_k.sum(), len(N_k))] + [
+            laplace_term(f"p(x{j}={VALUES[v]}|y)", N[:, v], N_k, N.shape[1])
+            for j, (N, v) in enumerate(zip(tables, x, strict=True), 1)
         ]
-        products = np.exp(_scores(case, Recipe())[row])
-        header = ["k", "p(k)", *(f"p(x{j}={VALUES[v]}|k)" for j, v in enumerate(x, 1)), "product"]
-        return table(header, ([k, *f, f"{products[k]:.4g}"] for k, f in enumerate(factors)), -1)
+        return bayes_working(range(len(N_k)), terms)
 
 
 def _draw(rng: Rng, class_sizes: list[int], sizes: list[int], tests: int) -> Case:

@@ -12,7 +12,8 @@ from mllabs.grading.checks.labelling import Labelling, as_labels, renumbered
 from mllabs.grading.mistakes import POSITIONS, TRAINING_ROWS, best_classes
 from mllabs.grading.mistakes.news import MISTAKES, Recipe
 from mllabs.grading.programs.functions import Functions
-from mllabs.reports.console import table
+from mllabs.models import multinomial
+from mllabs.reports.workings import bayes_working, presence_terms, prior_term
 from mllabs.support.arrays import Array
 
 GROUPS, WORDS = 20, 61188
@@ -70,9 +71,12 @@ class Newsgroups(FunctionCheck, Labelling[Functions]):
         """A function may count on the course's vocabulary."""
         return WORDS if re.search(r"\b61_?188\b", self.definition.text) else case["X"].shape[1]
 
-    def _scores(self, case: Case, way: Way, recipe: Recipe) -> Array:
+    def _padded(self, case: Case, way: Way) -> list[Array]:
         extra = 0 if way["form"] == "dense" else self._width(case) - case["X"].shape[1]
-        X, test = (np.pad(case[part] * 1.0, [(0, 0), (0, extra)]) for part in ("X", "test"))
+        return [np.pad(case[part] * 1.0, [(0, 0), (0, extra)]) for part in ("X", "test")]
+
+    def _scores(self, case: Case, way: Way, recipe: Recipe) -> Array:
+        X, test = self._padded(case, way)
         return recipe.scores(X, case["y"], test)
 
     def allowed(self, case: Case, way: Way, **changes: Any) -> Array:
@@ -87,15 +91,10 @@ class Newsgroups(FunctionCheck, Labelling[Functions]):
         return "sizes_count_last_row" in changes and np.bincount(case["y"]).min() == 1
 
     def explained(self, case: Case, way: Way, row: int) -> str:
-        x, y, scores, rows = case["test"][row], case["y"], self._scores(case, way, Recipe()), []
-        for k, name in enumerate(self.names(case, way)):
-            own = case["X"][y == k]
-            mus = [f"(1+{N_kj})/(2+{len(own)})" for N_kj in own.sum(axis=0)[:6]]
-            terms = [mu if x_j else f"1 - {mu}" for mu, x_j in zip(mus, x, strict=False)]
-            rows.append([name, f"{len(own)}/{len(y)}", *terms, f"{scores[row, k]:.4f}"])
-        words = [f"μ_y{j}" if x_j else f"1 - μ_y{j}" for j, x_j in enumerate(x[:6], 1)]
-        total = "log of the product" + ", with the other words" * (self._width(case) > 6)
-        return table(["y", "π_y", *words, total], rows, -1)
+        X, test = self._padded(case, way)
+        N_k, N_kj = multinomial.count(X, case["y"], case["y"].max() + 1)
+        terms = presence_terms(test[row], N_k, N_kj, [f"x{j + 1}" for j in range(X.shape[1])])
+        return bayes_working(self.names(case, way).tolist(), [prior_term(N_k), *terms])
 
 
 CHECKS = [Newsgroups]

@@ -15,7 +15,6 @@ from mllabs.grading.checks.base import (
     Way,
     classes_of_sizes,
     close,
-    number,
 )
 from mllabs.grading.checks.sms_confusion import Confusion
 from mllabs.grading.checks.sms_forms import (
@@ -43,6 +42,7 @@ from mllabs.grading.mistakes import best_classes
 from mllabs.grading.mistakes.spam import MISTAKES, Recipe, presence
 from mllabs.grading.programs.literals import Code, literal
 from mllabs.reports.console import table
+from mllabs.reports.workings import number
 from mllabs.support.arrays import Floats
 
 FILES = ("naive_bayes.py",)

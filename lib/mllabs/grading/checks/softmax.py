@@ -15,7 +15,6 @@ from mllabs.grading.checks.base import (
     classes_of_sizes,
     close,
     decimals,
-    number,
     numbers,
 )
 from mllabs.grading.checks.labelling import renumbered
@@ -24,6 +23,7 @@ from mllabs.grading.mistakes.softmax import FORMULA_MISTAKES, Recipe
 from mllabs.grading.programs.faults import Fault
 from mllabs.grading.programs.literals import Code, literal
 from mllabs.models.softmax import softmax
+from mllabs.reports.workings import number
 from mllabs.support.arrays import Floats
 
 CLASS_SIZES = [2, 1], [2, 1, 1], [1, 1, 1], [3, 2, 2, 1], [14, 9, 7]

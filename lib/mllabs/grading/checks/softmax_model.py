@@ -15,7 +15,6 @@ from mllabs.grading.checks.base import (
     classes_of_sizes,
     close,
     decimals,
-    number,
     numbers,
     ways,
 )
@@ -25,6 +24,7 @@ from mllabs.grading.mistakes.softmax import FIT_MISTAKES, Recipe
 from mllabs.grading.programs.literals import literal
 from mllabs.kernels.sums import one_hot
 from mllabs.models.softmax import softmax, stalls
+from mllabs.reports.workings import number
 from mllabs.support.arrays import Floats
 
 MODEL = "Softmax_Regression"

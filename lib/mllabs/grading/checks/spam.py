@@ -13,7 +13,6 @@ from mllabs.grading.checks.base import (
     Way,
     classes_of_sizes,
     close,
-    number,
     numbers,
 )
 from mllabs.grading.checks.labelling import Labelling, as_labels
@@ -22,6 +21,7 @@ from mllabs.grading.programs.functions import Functions
 from mllabs.grading.programs.literals import literal
 from mllabs.models.multinomial import LOG_ZERO
 from mllabs.reports.console import table
+from mllabs.reports.workings import bayes_working, log_term, number, word_terms
 from mllabs.support.arrays import Array, Floats, Ints
 
 FILES = ("nb_spam.py",)
@@ -183,16 +183,13 @@ class Predict(FunctionCheck, Labelling[Functions]):
         return np.column_stack([either | (label == 0), either | (label == 1)])
 
     def explained(self, case: Case, way: Way, row: int) -> str:
-        (prior, theta), x, lines = estimate(case), case["test"][row], []
-        words = np.flatnonzero(x * theta.any(axis=0))
-        for k, name in enumerate(["ham", "spam"]):
-            logs = [f"log {number(p)}" if p else "-1e50" for p in theta[k, words]]
-            terms = "".join(f" + {n} · {log}" for n, log in zip(x[words], logs, strict=True))
-            total = np.log(prior[k]) + x[words] @ _logs(theta[k, words])
-            lines.append(f"{name} ({k}): log {number(prior[k])}{terms} = {number(total)}")
-        return "\n".join(
-            [*lines, "A word that neither class has is ignored, and a tie goes to spam."]
+        (prior, theta), x = estimate(case), case["test"][row]
+        terms = word_terms(x, theta, [f"word {w}" for w in range(len(x))])
+        working = bayes_working(
+            ["0, ham", "1, spam"], [log_term("p(y)", list(map(number, prior)), prior), *terms]
         )
+        rules = "Log 0 is -1e50. A word that neither class has is ignored, and a tie goes to spam."
+        return f"{working}\n{rules}"
 
 
 CHECKS = [Train, TrainSmoothing, Predict]

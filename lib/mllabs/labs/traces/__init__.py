@@ -1,0 +1,1 @@
+"""What --trace, --row and --json print: a `Trace` for each lab."""
