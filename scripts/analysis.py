@@ -1,4 +1,4 @@
-"""Print the tables of docs/analysis.md: `python3 scripts/analysis.py INPUT_FOLDER`."""
+"""Print the tables of docs/analysis.md: `python3 scripts/analysis.py [INPUT_FOLDER]`."""
 
 import sys
 import warnings
@@ -14,6 +14,7 @@ from mllabs.estimators.naive_bayes import NaiveBayes
 from mllabs.labs import gmm, kmeans, knn
 from mllabs.labs.lab import Options
 from mllabs.labs.task import Task, matrix_task, table_task
+from mllabs.support.errors import UsageError
 
 
 def show(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -31,6 +32,7 @@ def classifiers(folder: Path) -> None:
     tasks = [
         table_task(name, folder, ".arff", ".csv")
         for name in ("tennis", "zoo", "mushroom", "phoneme")
+        if any(folder.glob(f"{name}_train.*"))
     ]
     rows = [[t.name, correct(NaiveBayes(), t), correct(LogisticRegression(0.02), t)] for t in tasks]
     show(["data", "Naive Bayes", "logistic regression"], rows)
@@ -92,4 +94,7 @@ def training_errors(folder: Path) -> None:
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     for section in classifiers, learning_rates, circles, mixtures, training_errors:
-        section(Path(sys.argv[1]))
+        try:
+            section(Path(*sys.argv[1:2] or ["input"]))
+        except UsageError as error:
+            print(f"One table is left out, since {error}; see docs/data.md.\n", file=sys.stderr)

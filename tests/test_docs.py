@@ -3,15 +3,18 @@
 import doctest
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from helpers import ROOT, environment, load_json, write
+from helpers import ROOT, environment, load_json, process, write
+from mllabs import assignments
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+COMMAND = r"`((?:python3 |\./|mllabs )[^`]*)`"
 posix = pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell")
 
 
@@ -66,13 +69,32 @@ def test_the_commands_in_the_readmes_tables(shell):
     rows = [
         line for line in PAGES[0].read_text(encoding="utf-8").splitlines() if line.startswith("|")
     ]
-    commands = re.findall(r"`((?:python3 |\./|mllabs )[^`]*)`", "\n".join(rows))
-    write("assignment.toml", '[[part]]\nlab = "NB zoo"')
-    for name in "mine.labels", "export/s1/zoo.labels", "export/s2/zoo.labels":
-        write(name, (ROOT / "outputNB" / "zoo.labels").read_bytes())
-    assert len(commands) == 15
-    for line in commands:
-        assert shell(line).returncode == 0, line
+    shutil.copytree(ROOT / "outputNB", "outputNB")
+    for_samples = [
+        line for line in re.findall(COMMAND, "\n".join(rows)) if line not in course_commands()
+    ]
+    assert len(for_samples) == 24
+    for line in for_samples:
+        done = shell(line)
+        assert done.returncode == ("mllabs grade" in line) and "Error" not in done.stderr, line
+    assert "second,FAIL" in Path("grades.csv").read_text()
+
+
+def course_commands():
+    """The last column of the README's table of labs."""
+    return re.findall(r"(?m)^\|.*\| `(python3 [^`]*)` \|$", PAGES[0].read_text(encoding="utf-8"))
+
+
+@posix
+def test_the_readmes_commands_for_the_courses_data(shell, data):
+    shutil.rmtree("input")
+    Path("input").symlink_to(data / "input")
+    assert [shell(line).returncode for line in course_commands()] == [0] * 4
+
+
+def test_the_analysis_script_runs_on_the_samples(samples):
+    outcome = process("scripts/analysis.py").ok()
+    assert outcome.out.count("| --- | --- |") >= 4 and "ocr.mat" in outcome.err
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -96,3 +118,12 @@ def test_the_analysis_tables_are_current(data):
     tables = subprocess.check_output(script, text=True, env=environment()).strip().split("\n\n")
     page = (ROOT / "docs" / "analysis.md").read_text(encoding="utf-8")
     assert len(tables) == 5 and all(table in page for table in tables)
+
+
+def test_the_notebook_uses_only_public_names():
+    cells = load_json(ROOT / "docs" / "assignment.ipynb")["cells"]
+    code = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
+    assert re.findall(r"(?m)^.*import.*$", code).count(
+        "from mllabs import assignments as lab"
+    ) == code.count("mllabs")
+    assert set(re.findall(r"\blab\.(\w+)", code)) <= set(assignments.__all__)
