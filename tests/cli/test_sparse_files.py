@@ -76,7 +76,9 @@ def test_logistic_gives_the_same_evidence(mllabs, both):
 def test_auto_takes_sparse_counts_as_words(mllabs, both):
     mllabs("train", "auto", "sparse.arff", "-o", "m").ok()
     kinds = {
-        f["kind"] for fs in mllabs("show", "m", "--json").json["per_class"].values() for f in fs
+        f["kind"]
+        for fs in mllabs("show", "m", "--json", "--top", "99").json["per_class"].values()
+        for f in fs
     }
     assert "word" in kinds and ("number" in kinds) == (both == "awkward")  # the filled column
     full, sparse = (
