@@ -111,3 +111,9 @@ def test_the_files_are_named_and_the_word_lists_saved(mllabs):
     assert Path("output/news/mail_binary_largest.txt").read_text().split() == [
         line.split()[0] for line in printed
     ]
+
+
+def test_a_trace_leaves_a_students_own_labels(mllabs):
+    write("outputNB/zoo.labels", "mine\n")
+    assert "kept outputNB/zoo.labels" in mllabs("lab", "NB", "zoo", "--trace").ok().err
+    assert lines("outputNB/zoo.labels") == ["mine"]

@@ -66,9 +66,16 @@ def run_lab(name: str, arguments: Sequence[str], options: Options) -> None:
             if options.plot:
                 raise
             note(f"a picture is left out, since {advice(error)}")
+    # Whoever looks at the steps may well be in the folder of their own answers.
+    is_looking = options.trace or options.row or options.json
+    kept = [p for p in result.files if is_looking and p.is_file() and p.read_bytes() != files[p]]
+    files = {path: content for path, content in files.items() if path not in kept}
     write_files(files.items())
     print(text, flush=True)
-    note(f"wrote {', '.join(path.as_posix() for path in files)}")
+    if files:
+        note(f"wrote {', '.join(path.as_posix() for path in files)}")
+    for path in kept:
+        note(f"kept {path.as_posix()}, which differs from this run's: a trace replaces no answer")
 
 
 def _printed(result: Result, options: Options) -> str:
