@@ -129,3 +129,21 @@ def test_what_training_never_had_is_not_shown(mllabs):
         mllabs("train", name, "t.arff", "-o", "m").ok()
         found = mllabs("show", "m", "--json").json["per_class"]
         assert {k: [f["feature"] for f in found[k]] for k in found} == {"p": ["c=u"], "q": ["c=v"]}
+
+
+def test_a_category_of_a_rare_class_speaks_for_it(mllabs):
+    rng = np.random.default_rng(0)
+    plans, words = rng.integers(3, size=1500), rng.integers(40, size=(1500, 5))
+    leaves = rng.random(1500) < np.array([0.2, 0.04, 0.04])[plans]
+    remarks = (" ".join(f"w{'abcdefgh'[w % 8]}{'pqrst'[w // 8]}" for w in row) for row in words)
+    rows = (
+        f"{'abc'[p]},{text},{['no', 'yes'][int(y)]}"
+        for p, text, y in zip(plans, remarks, leaves, strict=True)
+    )
+    write("t.csv", "\n".join(["plan,remark,label", *rows]))
+    mllabs("train", "auto", "t.csv", "-o", "m").ok()
+    found = mllabs("show", "m", "--json", "--top", "9999").json["per_class"]
+    plans = {
+        name: {f["feature"] for f in own if f["kind"] == "category"} for name, own in found.items()
+    }
+    assert plans == {"yes": {"plan=a"}, "no": {"plan=b", "plan=c"}}

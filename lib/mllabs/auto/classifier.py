@@ -145,7 +145,8 @@ class AutoClassifier(Classifier):
 
     def evidence(self, X: Parts, winners: Ints, rivals: Ints) -> Matrix:
         basis = Basis(**self.learned.basis)
-        terms = linear_evidence(basis.matrix(X), self.learned.theta, winners, rivals)
+        theta = summary.levelled(basis, self.learned.theta)
+        terms = linear_evidence(basis.matrix(X), theta, winners, rivals)
         return terms @ summary.gathering(basis, len(self.encoder_.feature_names()))
 
     def linear_form(self) -> LinearForm:

@@ -21,6 +21,18 @@ def gathering(basis: Basis, features: int) -> Matrix:
     return csr((kept, (np.arange(len(targets)), targets)), shape=(len(targets), features + pairs))
 
 
+def levelled(basis: Basis, theta: Floats) -> Floats:
+    """With what all the values of a categorical column share moved into the bias. A rough fit
+    leaves some there, and every value would then seem to speak for the commonest class."""
+    theta, start = theta.copy(), basis.spans().categories.start
+    for size in filter(None, basis.sizes.tolist()):
+        shared = theta[:, start : start + size].mean(axis=1)
+        theta[:, start : start + size] -= shared[:, None]
+        theta[:, -1] += shared
+        start += size
+    return theta
+
+
 def condition(basis: Basis, names: list[str], place: int, holds: bool) -> str:
     """In words, that a piece or a category is above its mean, or else below it."""
     spans = basis.spans()
@@ -53,6 +65,7 @@ def _bulk(ends: Floats) -> Floats:
 def linear_form(basis: Basis, theta: Floats, features: int) -> LinearForm:
     """A number's weight is the slope of the line that best fits its curve, so this only sums the
     model up."""
+    theta = levelled(basis, theta)
     weights = np.array(theta[:, :-1] @ gathering(basis, features))
     spreads, curves = np.ones(weights.shape[1]), {}
     of_pieces, has_ends = theta[:, basis.spans().pieces], ~np.isnan(basis.piece_ends[0])
