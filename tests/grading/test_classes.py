@@ -359,3 +359,10 @@ def test_likely_slips_of_the_grader_get_a_note(grade):
     assert "--class" not in grade(LABELS, write("hw.zip", NESTED)).ok().err
     assert "use a check" in grade(LABELS + "agreement = 0.9", "hw.zip").err
     assert "there is 'zoo.labels.txt'" in grade(LABELS, write("s/zoo.labels.txt", RIGHT).parent).out
+
+
+def test_the_gradebook_names_a_crash(mllabs):
+    write("a.toml", '[[part]]\ncheck = "NB"')
+    write("class/s1/run_NB.py", "import forgotten_upload")
+    mllabs("grade", "a.toml", "--class", "class", "--run", "--csv", "g.csv")
+    assert "It crashes with ModuleNotFoundError" in Path("g.csv").read_text()

@@ -1,5 +1,6 @@
 """Checking a student's program: a verdict for each function, a counterexample and a cause."""
 
+import re
 import tempfile
 import zlib
 from collections.abc import Iterator, Mapping
@@ -118,6 +119,10 @@ class Checker:
     def _failure(self, check: Check[Any], found: list[Fit], rng: Any, remark: str) -> Verdict:
         fit = found[0]
         summary = f"Wrong on {len(fit.failed)} of {len(fit.trials)} inputs.{remark}"
+        if crash := re.search(
+            r"(?m)^\s*([\w.]+(?:Error|Exception))\b", str(fit.failed[0].fault or "")
+        ):
+            summary += f" It crashes with {crash[1][:60]}."
         if not self.request.explains:
             return Verdict(check.name, False, summary)
         rivals = explanations(check, found, lambda way: attempt_all(check, check.cases(rng), way))

@@ -86,7 +86,8 @@ class Gradebook(NamedTuple):
     def _reason(self, mark: Mark) -> str:
         """A gradebook that goes back to the site may be shown to students."""
         message = mark.for_student() if self.has_points else mark.verdict.message
-        return " or ".join(mark.verdict.causes) or message.splitlines()[0]
+        crashes = re.findall(r"It crashes with [\w.]*\w", message)[:1]
+        return " or ".join(mark.verdict.causes) or ". ".join([message.splitlines()[0], *crashes])
 
     def feedback(self) -> Iterator[tuple[str, bytes]]:
         """A file for each student, with a name that is safe and its own."""
