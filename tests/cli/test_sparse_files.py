@@ -9,6 +9,8 @@ import scipy.io
 from scipy.sparse import csc_array
 
 from helpers import lines, write
+from mllabs import NaiveBayes
+from mllabs.estimators import classifier
 from mllabs.parsers.arff import sparse as sparse_reader
 
 
@@ -144,15 +146,21 @@ def test_many_categories_take_little_memory(mllabs, command):
     assert peak_megabytes(lambda: mllabs(*command.split())) < 50  # against 128 MB of one-hot cells
 
 
-def test_probabilities_are_streamed(mllabs):
-    write("t.csv", "x,y\n" + "".join(f"{i / 7:.3f},k{i % 500}\n" for i in range(1000)))
-    write("u.csv", "x\n" + "".join(f"{i / 70:.3f}\n" for i in range(9000)))
-    mllabs("train", "nb", "t.csv", "-o", "m").ok()
-    assert peak_megabytes(lambda: mllabs("predict", "m", "u.csv", "-o", "p.csv")) < 60
-    written = lines("p.csv")
-    assert len(written) == 9001 and sum(map(float, written[-1].split(",")[1:])) == pytest.approx(
-        1, 1e-5
+def test_probabilities_are_written_a_block_at_a_time(mllabs, monkeypatch):
+    write("t.csv", "x,y\n" + "".join(f"{i / 7:.3f},k{i % 50}\n" for i in range(100)))
+    write(
+        "u.csv", "id,x\n" + "".join(f"r{i},{i / 70:.3f}\n" + "\n" * (i == 90) for i in range(200))
     )
+    mllabs("train", "nb", "t.csv", "-o", "m").ok()
+    calls = "predict m u.csv --proba", "predict m u.csv -o p.csv --id id"
+    whole = [mllabs(*call.split()).ok().out for call in calls], lines("p.csv")
+    sizes, scorer = [], NaiveBayes._by_blocks
+    monkeypatch.setattr(classifier, "BLOCK_CELLS", 400)
+    monkeypatch.setattr(
+        NaiveBayes, "_by_blocks", lambda *a: sizes.append(a[2].length) or scorer(*a)
+    )
+    assert ([mllabs(*call.split()).ok().out for call in calls], lines("p.csv")) == whole
+    assert max(sizes) == 64 and len(whole[1]) == 202
 
 
 def test_a_tiny_file_of_many_empty_rows_is_refused(mllabs):

@@ -20,7 +20,7 @@ from mllabs.tables.examples import Examples
 from mllabs.tables.labels import read_classes
 
 TOP_VALUES = 4
-SHOWN_PROBLEMS = 50
+SHOWN_PROBLEMS, SHOWN_CLASSES = 50, 30
 QUARTILES = "min", "25%", "50%", "75%", "max"
 
 
@@ -49,7 +49,9 @@ def _report(rows: int, columns: list[dict[str, Any]], classes: dict[str, int]) -
     lines = [[c["name"], c["type"], c["role"], c["missing"], _summary(c)] for c in columns]
     total = max(sum(classes.values()), 1)
     shares = [[name, count, f"{count / total:.1%}"] for name, count in classes.items()]
-    balance = table(["class", "rows", "share"], shares) if shares else ""
+    balance = table(["class", "rows", "share"], shares[:SHOWN_CLASSES]) if shares else ""
+    if len(shares) > SHOWN_CLASSES:
+        balance += f"\n... and {len(shares) - SHOWN_CLASSES} more classes, which --json has"
     header = ["column", "type", "role", "missing", "min, quartiles, max, or top values"]
     return paragraphs(f"{rows} rows", table(header, lines, -1), balance)
 

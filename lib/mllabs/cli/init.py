@@ -32,5 +32,5 @@ def run(options: Namespace) -> None:
         mode = script.stat().st_mode
         script.chmod(mode | (mode & 0o444) >> 2)  # whoever may read it may run it
     if len(new) < len(targets):
-        note(f"kept {len(targets) - len(new)} files that were already there")
-    print(f"Wrote {len(new)} files to {options.folder}. There, try: mllabs lab NB tennis")
+        note(f"kept the files that were already there: {len(targets) - len(new)}")
+    print(f"Wrote {len(new)} files to {options.folder}/. There, try: mllabs lab NB tennis")

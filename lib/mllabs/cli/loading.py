@@ -39,7 +39,9 @@ def add_file(parser: Parser, metavar: str = "FILE") -> None:
     parser.add_argument("--header", action=BooleanOptionalAction, help=naming)
     decoding = "the file's encoding (default UTF-8)"
     parser.add_option("--encoding", "ENCODING", decoding, encoding_name, "utf-8")
-    parser.add_option("--separator", "CHARACTER", "what parts the cells; or tab, space or none")
+    parser.add_option(
+        "--separator", "CHARACTER", "the character between the cells; or tab, space or none"
+    )
     parser.add_argument(
         "--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark, . or ,"
     )
@@ -68,7 +70,9 @@ def add_groups(parser: Parser) -> None:
     choice = parser.add_mutually_exclusive_group()
     together = "hold out together the rows that share this column's value"
     choice.add_argument("--group", metavar="COLUMN", help=together)
-    choice.add_argument("--no-group", action="store_true", help="let copies of a row fall apart")
+    choice.add_argument(
+        "--no-group", action="store_true", help="let copies of a row go to different folds"
+    )
 
 
 def add_predictions_file(parser: Parser, what: str) -> None:
@@ -132,7 +136,10 @@ def column_roles(options: Namespace, labelled: bool = True, report: Report = ref
     for column, reason in reasons.items():
         if reason and column is not label:
             left_out.append(column)
-            note(f"left out the column {quoted(column.name)}, since {reason}; --type would keep it")
+            remedy = (
+                "use a number of days instead" if column.kind == "date" else "--type would keep it"
+            )
+            note(f"left out the column {quoted(column.name)}, since {reason}; {remedy}")
     return Roles(table, label, left_out, group)
 
 

@@ -14,11 +14,11 @@ from mllabs.reports.findings import findings_plot, findings_table
 from mllabs.support.errors import printable, quoted
 
 LEGEND = """\
-A weight is the log odds that a feature adds for its class, against the others. A number's is for
-each of the file's units, and its strength is for a usual change in it."""
+A weight is the log odds that a feature adds for its class, against the others. For a number, the
+weight is what one more unit adds, and the strength is what one standard deviation adds."""
 LEGENDS = {
     "knn": "Neighbours have no weights. These show how each class's mean differs from the others'.",
-    "auto": f"{LEGEND}\nThese sum up its linear part.",
+    "auto": f"{LEGEND}\nThis is a summary of the linear models in its mix.",
 }
 
 

@@ -28,7 +28,11 @@ def strongest_evidence(model: Classifier, X: Features, scores: Floats) -> list[s
         for place in np.argsort(-weights, kind="stable")[:STRONGEST].tolist():
             if weights[place] > 1e-9:
                 j = features[place]
-                value = f"={numbers[row, j]:g}".replace("nan", "?") if j < numbers.shape[1] else ""
+                value = (
+                    f"={numbers[row, j] + 0.0:g}".replace("nan", "?")
+                    if j < numbers.shape[1]
+                    else ""
+                )
                 reasons.append(f"{name_of(row, j)}{value} ({weights[place]:+.3g})")
         against = f"against {model.classes_[rival]}: " if rival != winners[row] else ""
         explanations.append(against + (", ".join(reasons) or NO_EVIDENCE))

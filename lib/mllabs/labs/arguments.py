@@ -47,4 +47,5 @@ def input_file(folder: Path, stem: str, *suffixes: str) -> Path:
             if os.path.isfile(path := folder / (stem + spelled)):
                 return path
     others = "".join(f", nor {stem}{suffix}" for suffix in suffixes[1:])
-    raise UsageError(f"the file {folder / (stem + suffixes[0])} does not exist{others}")
+    hint = "" if os.path.isdir(folder) else ". `mllabs init .` puts the samples in input/"
+    raise UsageError(f"the file {folder / (stem + suffixes[0])} does not exist{others}{hint}")

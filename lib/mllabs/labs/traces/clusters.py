@@ -59,7 +59,10 @@ class KMeansTrace:
         )
         then = "Each centre then moves to the mean of its points, until no point moves:"
         return paragraphs(
-            f"{first}\n{_assigned(X[:FIRST_ROWS], start)}", f"{then}\n{moves}", others, MORE
+            f"{first}\n{_assigned(X[:FIRST_ROWS], start)}",
+            f"{then}\n{moves}\nJ is the sum of the points' squared distances from their centres.",
+            others,
+            MORE,
         )
 
     def worked(self, row: int) -> str:

@@ -90,7 +90,11 @@ class LogisticTrace(LinearTrace):
     def steps(self) -> str:
         rate = self.model.learning_rate
         lines = [f"The weights b start at 0. Each example takes b ← b - {rate:g} (p - y) [x, 1]."]
-        lines += ["Each number in x is standardised."] * self.model.scale
+        is_binary = len(self.model.classes_) == 2
+        lines += ["Here p = 1 / (1 + exp(-z))." if is_binary else "Here p = exp(z) / Σ exp(z)."]
+        lines += [
+            "The rows are shuffled and standardised; --handout does neither."
+        ] * self.model.scale
         for _, update in zip(range(UPDATES), self.updates(), strict=False):
             z, p = (number(update[name][:MOST_COLUMNS].squeeze()) for name in "zp")
             own = f", for class {self.task.classes[update['y']]}," * (len(update["p"]) > 1)

@@ -57,4 +57,5 @@ class NeighborTrace:
         found = several.neighbors(self.task.test.X[own])[0].ravel()
         (x,), near = self._points(own, found)
         working = distance_working(x, near, found.tolist(), labels := self._labels(found))
-        return f"The nearest to test row {row + 1}:\n{working}\nThe prediction is {labels[0]}."
+        said = f"The first decides, so the prediction is {labels[0]}."
+        return f"The nearest to test row {row + 1}:\n{working}\n{said}"
