@@ -146,4 +146,6 @@ def test_a_category_of_a_rare_class_speaks_for_it(mllabs):
     plans = {
         name: {f["feature"] for f in own if f["kind"] == "category"} for name, own in found.items()
     }
+    weights = {f["feature"]: f["weight"] for own in found.values() for f in own}
+    assert weights["plan=a"] == pytest.approx(weights["plan=b"] + weights["plan=c"])
     assert plans == {"yes": {"plan=a"}, "no": {"plan=b", "plan=c"}}
