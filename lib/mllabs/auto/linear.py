@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mllabs.auto.basis import WORD_LENGTH, Basis, with_best_pairs
-from mllabs.kernels.rough_descent import RoughCurvature
+from mllabs.kernels.rough_descent import WIDEST, RoughCurvature
 from mllabs.kernels.row_space import for_penalized_fit
 from mllabs.kernels.sums import one_hot
 from mllabs.models import multinomial
@@ -77,7 +77,8 @@ def _path(
     used, (y, weights, classes) = np.flatnonzero(scales), rows
     X = X if len(used) == len(scales) else X[:, used]
     X = with_values(X, X.data * scales[used][X.indices]) if is_sparse(X) else X * scales[used]
-    width, (X, on_own_columns) = X.shape[1], for_penalized_fit(X, weights, min(penalties))
+    width = X.shape[1]
+    X, on_own_columns = for_penalized_fit(X, weights, min(penalties), narrowest=WIDEST)
     X = X.astype(np.float32) if classes > 2 else X  # which halves the time of the products
     curvature, theta = RoughCurvature(X, weights, width), initial_weights(X, classes)
     for l2 in penalties:

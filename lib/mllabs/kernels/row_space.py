@@ -36,10 +36,10 @@ def row_space(X: Matrix) -> tuple[Floats, Callable[[Floats], Floats]]:
 
 
 def for_penalized_fit(
-    X: Matrix, weights: Floats, l2: float
+    X: Matrix, weights: Floats, l2: float, narrowest: int = 0
 ) -> tuple[Matrix, Callable[[Floats], Floats]]:
     """`row_space(X)` where that pays, since the best weights lie among the rows; or else X itself.
     What rounding loses there, the penalty must outweigh."""
-    if is_wide(X) and 0 < weights @ squared_norms(X) < 1e9 * l2:
+    if X.shape[1] > narrowest and is_wide(X) and 0 < weights @ squared_norms(X) < 1e9 * l2:
         return row_space(X)
     return X, lambda theta: theta
