@@ -23,6 +23,7 @@ from mllabs.support.errors import DataError, note
 # On large data, restarts stop when a step moves this share of the points. Only the best few go on.
 ROUGHLY_SETTLED, FINALISTS, TRANSFER_ROUNDS, SWAP_ROUNDS = 0.01, 2, 30, 3
 OVERSHOOT = 1.8
+FEW_POINTS = 3000  # among which more swaps cost little
 DISTORTION = attrgetter("distortion")
 
 
@@ -79,7 +80,8 @@ class KMeans(Clusterer):
 
         runs = sorted(self._restarts(points, weights, run), key=DISTORTION)
         rng = np.random.default_rng([self.seed, 1])
-        for _ in range(SWAP_ROUNDS if self.restarts > 1 else 0):
+        rounds = SWAP_ROUNDS * (3 if points.X.shape[0] <= FEW_POINTS else 1)
+        for _ in range(rounds if self.restarts > 1 else 0):
             starts = [swapped(points, runs[0].centers, weights, rng) for _ in range(2)]
             runs = sorted([*runs[:FINALISTS], *in_parallel(run, starts)], key=DISTORTION)
         return min(in_parallel(finished, runs[:FINALISTS]), key=DISTORTION)

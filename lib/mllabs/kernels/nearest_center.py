@@ -76,7 +76,8 @@ class SparsePoints:
     def _scores(self, centers: Floats) -> Floats:
         """(n, K) distances, less ‖x‖²."""
         placed = np.subtract(centers, self.origin, order="F")
-        scores: Floats = self.rows @ (-2 * placed.T)
+        scores: Floats = self.rows @ placed.T
+        scores *= -2
         scores += np.einsum("kd,kd->k", placed, placed)
         return scores
 

@@ -71,10 +71,12 @@ class Table:
                 if self.rows is None or self.length > SHORT_COLUMN:
                     return self.numbers(columns)
                 whole = Table(columns, self.length).numbers(columns)
+                whole = np.ascontiguousarray(whole) if len(columns) > self.length else whole
             self._stacks[key] = whole
         if self.rows is None:
             return whole
-        return whole[self.rows] if is_sparse(whole) else whole.T.take(self.rows, axis=1).T
+        by_rows = is_sparse(whole) or whole.flags.c_contiguous
+        return whole[self.rows] if by_rows else whole.T.take(self.rows, axis=1).T
 
     def __len__(self) -> int:
         return self.length if self.rows is None else len(self.rows)

@@ -17,7 +17,7 @@ from mllabs.tables.cells import Cells
 
 OPEN_QUOTES = 20  # that are reported before reading ends
 BULK_CELLS = 200_000  # below this, importing pyarrow takes longer than it saves
-NUMERIC_CHARACTERS, LONG_CHARACTERS = 100_000, 20_000_000
+NUMERIC_CHARACTERS, LONG_CHARACTERS = 100_000, 10_000_000
 
 
 class Dialect(NamedTuple):
