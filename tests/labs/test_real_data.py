@@ -134,7 +134,8 @@ def test_sms_f1_with_every_choice_inside_the_training_folds(data):
     for training, test in StratifiedKFold(10, shuffle=True, random_state=0).split(y, y):
         inner = [(training[a], training[b]) for a, b in stratified_folds(y[training], 5, 0)]
         best = text_selection.best_setting(text_selection.fold_f1_scores(variants, y, inner))
-        predicted = text_selection.predicted_with(best, variants, y, (training, test)).labels
+        model, held = text_selection.trained_with(best, variants, y, (training, test))
+        predicted = model.predictAll(held)
         scores.append(f1_score(y[test], predicted))
     print(f"mean F1 {np.mean(scores):.4f}")
     assert np.mean(scores) >= 0.975

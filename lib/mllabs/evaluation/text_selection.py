@@ -9,9 +9,7 @@ from mllabs.estimators.naive_bayes import (
     MultinomialNaiveBayes,
 )
 from mllabs.evaluation.metrics import confusion_matrix, precision_recall_f1
-from mllabs.evaluation.scorecard import Predictions
 from mllabs.evaluation.splits import Split
-from mllabs.evaluation.validation import predictions
 from mllabs.features.normalizing import NORMALIZATIONS, normalizer
 from mllabs.features.tokens import Bag, used_columns
 from mllabs.support.arrays import Ints, Matrix, csr
@@ -69,7 +67,3 @@ def trained_with(
     """The model of the split's training rows, and its held-out rows."""
     training, held = in_training_vocabulary(variants[setting[:2]], split)
     return MODELS[setting.model](setting.alpha).fit(training, y[split[0]], [0, 1]), held
-
-
-def predicted_with(setting: Setting, variants: Variants, y: Ints, split: Split) -> Predictions:
-    return predictions(*trained_with(setting, variants, y, split), 2)

@@ -11,6 +11,7 @@ from mllabs.evaluation.scorecard import Predictions
 from mllabs.evaluation.splits import stratified_folds, stratified_split
 from mllabs.evaluation.summary import STATISTICS, summarize, telling_words
 from mllabs.evaluation.text_selection import Setting
+from mllabs.evaluation.validation import predictions
 from mllabs.features.normalizing import normalizer
 from mllabs.features.tokens import Bag, bag_of_words, used_columns
 from mllabs.labs.arguments import check_argument_count, dataset_name, input_file
@@ -46,7 +47,8 @@ def run(arguments: list[str], options: Options) -> Result:
     # The handout wants the best of each model on the test rows. The overall best comes first.
     of_each_model = (selection.best_setting(scores, model) for model in selection.MODELS)
     finalists = dict.fromkeys([best, *of_each_model])
-    outcomes = {s: selection.predicted_with(s, variants, y, split) for s in finalists}
+    trained = {s: selection.trained_with(s, variants, y, split) for s in finalists}
+    outcomes = {s: predictions(model, held, 2) for s, (model, held) in trained.items()}
     measures = {setting: _measures(y[test], outcome) for setting, outcome in outcomes.items()}
     shown = _best_of_each_variant(scores)
     text = paragraphs(
@@ -78,8 +80,7 @@ def run(arguments: list[str], options: Options) -> Result:
     confusion = measures[best]["confusion"], classes[::-1], f"Naive Bayes on {name}"
     labels = labels_bytes(classes[code] for code in chosen.labels)
     files = {path(".labels"): labels, path(".json"): json_bytes(record, 1)}
-    model, held = selection.trained_with(best, variants, y, split)
-    trace = WordTrace(model, held, classes, lambda: _vocabulary(bag, best, training))
+    trace = WordTrace(*trained[best], classes, lambda: _vocabulary(bag, best, training))
     extra = {path("_confusion.png"): lambda: confusion_plot(*confusion)}
     return Result(text, files, trace, plots, extra)
 
