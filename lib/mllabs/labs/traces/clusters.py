@@ -10,7 +10,7 @@ from mllabs.kernels.distances import all_distances
 from mllabs.kernels.nearest_center import Points
 from mllabs.labs.traces.shown import FIRST_ROWS
 from mllabs.models.kmeans import distortion, lloyd
-from mllabs.models.mixture import Mixture, em, log_gaussian
+from mllabs.models.mixture import Mixture, e_step, em, log_gaussian
 from mllabs.reports.console import paragraphs, table
 from mllabs.reports.workings import em_working, exact, nearest_working, number
 from mllabs.support.arrays import Floats
@@ -122,11 +122,9 @@ class MixtureTrace:
         return paragraphs(f"With seed 0:\n{em_working(self.X, mixtures)}", *tables, MORE)
 
     def worked(self, row: int) -> str:
-        x, (pi, means, covariances, _) = self.X[row : row + 1], self.starts[0]
-        densities, gamma = (
-            np.exp(log_gaussian(x, means, covariances)[0]),
-            self._path(self.starts[0])[0][1][row],
-        )
+        x, start = self.X[row : row + 1], self.starts[0]
+        densities = np.exp(log_gaussian(x, start.means, start.covariances)[0])
+        pi, gamma = start.weights, e_step(self.X, start)[0][row]
         columns = pi, densities, pi * densities, gamma
         rows = (
             [k, *(f"{value:.6g}" for value in values)]

@@ -125,24 +125,25 @@ class SoftmaxTrace(LinearTrace):
 
     models: dict[str, SoftmaxRegression]
 
-    def _each(self) -> Iterator[tuple[str, LinearTrace, Floats]]:
-        """With its weights after one epoch."""
-        for kind, model in self.models.items():
-            first = self.task.trained(replace(model, epochs=1, tolerance=None)).theta_
-            yield kind, LinearTrace(model, self.task), first
+    def _first_weights(self, model: SoftmaxRegression) -> Floats:
+        """After one epoch."""
+        return self.task.trained(replace(model, epochs=1, tolerance=None)).theta_
 
     def steps(self) -> str:
         parts = [SOFTMAX_RULE]
-        for kind, trace, first in self._each():
+        for kind, model in self.models.items():
             if kind != "early_stopping":
-                weights = (
-                    trace.weights(first, "after epoch 1"),
-                    trace.weights(trace.model.theta_, "at the end"),
-                )
-                parts += [f"{kind.title()} descent:\n{trace.costs()}", *weights]
+                trace = LinearTrace(model, self.task)
+                parts += [
+                    f"{kind.title()} descent:\n{trace.costs()}",
+                    trace.weights(self._first_weights(model), "after epoch 1"),
+                    trace.weights(model.theta_, "at the end"),
+                ]
         return paragraphs(*parts, MORE)
 
     def numbers(self) -> dict[str, Any]:
         return {
-            kind: trace.numbers() | {"first_weights": first} for kind, trace, first in self._each()
+            kind: LinearTrace(model, self.task).numbers()
+            | {"first_weights": self._first_weights(model)}
+            for kind, model in self.models.items()
         }
