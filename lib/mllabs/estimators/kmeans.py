@@ -11,13 +11,13 @@ import numpy as np
 
 from mllabs.estimators.clusterer import Clusterer
 from mllabs.features.encoders import Encoder
-from mllabs.kernels.nearest_center import AnyPoints, SparsePoints, points_of
+from mllabs.kernels.nearest_center import AnyPoints, near_origin, points_of
 from mllabs.kernels.parallel import in_parallel
 from mllabs.kernels.row_space import is_wide, row_space
 from mllabs.kernels.sums import GroupMeans
 from mllabs.kernels.transfers import swapped, transferred
 from mllabs.models.kmeans import distortion, lloyd, refill_empty
-from mllabs.support.arrays import Floats, Ints, Matrix, Weights, is_sparse
+from mllabs.support.arrays import Floats, Ints, Matrix, Weights
 from mllabs.support.errors import DataError, note
 
 # On large data, restarts stop when a step moves this share of the points. Only the best few go on.
@@ -57,7 +57,7 @@ class KMeans(Clusterer):
     def _search(self, X: Matrix, weights: Weights) -> Clustering:
         if not is_wide(X):
             return self._best_of_restarts(points_of(X), weights)
-        rows = SparsePoints(X).rows if is_sparse(X) else X - X.mean(axis=0)
+        rows = near_origin(X)
         labels = self._best_of_restarts(points_of(row_space(rows)[0]), weights).labels
         centers = refill_empty(X, GroupMeans(X, self.k, weights).of(labels), labels)
         return run_lloyd(points_of(X), centers, weights, self.max_iterations)

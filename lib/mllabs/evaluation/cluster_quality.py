@@ -9,7 +9,7 @@ from mllabs.estimators.clusterer import Clusterer
 from mllabs.estimators.kmeans import KMeans
 from mllabs.estimators.mixture import GaussianMixture
 from mllabs.kernels.distances import squared_norms
-from mllabs.kernels.nearest_center import SparsePoints
+from mllabs.kernels.nearest_center import near_origin
 from mllabs.kernels.sampling import content_order, fingerprints
 from mllabs.kernels.sums import sums_by_group
 from mllabs.support.arrays import Ints, Matrix, dense, is_sparse
@@ -27,8 +27,7 @@ class Silhouettes:
         if X.shape[0] > SILHOUETTE_ROWS:
             order = content_order(fingerprints(X)[:, None] if is_sparse(X) else X)
             self.rows = np.random.default_rng(0).permutation(order)[:SILHOUETTE_ROWS]
-        X = X[self.rows]
-        X = SparsePoints(X).rows if is_sparse(X) else X - X.mean(axis=0)
+        X = near_origin(X[self.rows])
         self.distances, norms = dense(-2 * X @ X.T), squared_norms(X)
         self.distances += norms
         self.distances += norms[:, None]

@@ -99,6 +99,11 @@ def points_of(X: Matrix) -> AnyPoints:
     return SparsePoints(X) if is_sparse(X) else Points(X)
 
 
+def near_origin(X: Matrix) -> Matrix:
+    """The rows, all moved alike, so that distances taken from their products keep their digits."""
+    return SparsePoints(X).rows if is_sparse(X) else X - X.mean(axis=0)
+
+
 class NearestCenter:
     """`nearest(centers)` is all_distances(X, centers).argmin(axis=1)."""
 
