@@ -12,7 +12,7 @@ import numpy as np
 
 from mllabs.kernels.distances import all_distances, pair_distances
 from mllabs.kernels.parallel import in_parallel, one_blas_thread, over_blocks, row_blocks
-from mllabs.kernels.screens import Screen, cheapest_screens_first, group_minima
+from mllabs.kernels.screens import Screen, cheapest_screens_first, group_minima, rough_kth
 from mllabs.kernels.sparse_neighbors import SparseRows
 from mllabs.support.arrays import Array, Floats, Ints, Matrix, csr, dense, is_sparse, row_range
 
@@ -148,8 +148,7 @@ class NeighborSearch:
         for first in range(tiles):
             bounds = screen.bounds(probes, slice(first, n, tiles))
             if first == 0 and screen.is_tight:
-                kth = np.partition(group_minima(bounds, k), k - 1, axis=1)[:, k - 1]
-                reach = self._reach(screen.ceiling(probes, kth))
+                reach = self._reach(screen.ceiling(probes, rough_kth(bounds, k)))
             elif first == 0:
                 guesses = _low_columns(bounds, k).ravel() * tiles
                 guessed = pair_distances(queries, everyone.repeat(k), self.X, guesses)

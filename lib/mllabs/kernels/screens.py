@@ -121,11 +121,16 @@ def cheapest_screens_first(X: Array) -> list[Callable[[], Screen]]:
 
 def group_minima(bounds: Floats, k: int) -> Floats:
     """For each row, the least bound in each of 8k groups of columns, or else all of its bounds.
-    Group g has the columns g, g + 8k and so on. The k-th least of these is near that of all."""
+    Group g has the columns g, g + 8k and so on."""
     size = bounds.shape[1] // (8 * k)
     if size < 4:
         return bounds
     return np.asarray(bounds[:, : 8 * k * size].reshape(len(bounds), size, 8 * k).min(axis=1))
+
+
+def rough_kth(bounds: Floats, k: int) -> Floats:
+    """For each row, a bound that is its k-th least, or a little above that."""
+    return np.partition(group_minima(bounds, k), k - 1, axis=1)[:, k - 1]
 
 
 def rounding_margin(width: int, dtype: Any, directions: int = 0) -> float:

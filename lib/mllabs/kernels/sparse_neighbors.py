@@ -9,15 +9,15 @@ from collections.abc import Callable
 import numpy as np
 
 from mllabs.kernels.distances import pair_distances, squared_norms
-from mllabs.kernels.screens import group_minima, rounding_margin
+from mllabs.kernels.screens import rough_kth, rounding_margin
 from mllabs.support.arrays import Floats, Ints, Matrix, csr, side_by_side, stored_rows
 
 
 class SparseRows:
     def __init__(self, X: Matrix) -> None:
-        self.X, self.norms = X, squared_norms(X)
+        self.X = X
         self.margin = rounding_margin(int(np.diff(X.indptr).max()), float)
-        self.columns = side_by_side([X, self.norms[:, None]]).T.tocsr()
+        self.columns = side_by_side([X, squared_norms(X)[:, None]]).T.tocsr()
 
     def candidates(
         self, queries: Matrix, k: int, reach: Callable[[Floats], Floats]
@@ -30,7 +30,7 @@ class SparseRows:
         probes, norms = np.zeros((len(used) + 1, m)), squared_norms(queries)
         probes[places, stored_rows(queries)], probes[-1] = -2 * queries.data, 1
         scores = self.columns[np.append(used, -1)].T @ probes  # (n, m) distances, less ‖q‖²
-        rough = np.partition(group_minima(scores.T, k), k - 1, axis=1)[:, k - 1] + norms
+        rough = rough_kth(scores.T, k) + norms
         # A row within a distance r² of q has ‖x‖² ≤ 2 ‖q‖² + 2 r².
         error = 4 * self.margin * (norms + abs(rough)) + 1e-250
         limits = reach((rough + error).clip(min=0)) + error - norms
