@@ -19,7 +19,15 @@ from mllabs.kernels.distances import squared_norms
 from mllabs.kernels.moments import moments_by_group
 from mllabs.kernels.sums import sums_by_group
 from mllabs.models.multinomial import word_probabilities
-from mllabs.support.arrays import Floats, Ints, Matrix, dense, side_by_side, with_values
+from mllabs.support.arrays import (
+    Floats,
+    Ints,
+    Matrix,
+    dense,
+    side_by_side,
+    stored_rows,
+    with_values,
+)
 
 CUTTING_ROWS = 20_000  # the first, which are a random sample
 MOST_PAIRS, MOST_PAIRED, ROWS_PER_PAIR = 150, 200, 5
@@ -84,7 +92,7 @@ class Basis(NamedTuple):
         cells, kinds = np.log1p(counts.data * 1.0), self.word_kinds[counts.indices]
         cells *= self.word_weights[counts.indices]
         # Each kind of token in each text gets one length.
-        groups = np.repeat(3 * np.arange(counts.shape[0]), np.diff(counts.indptr)) + kinds
+        groups = 3 * stored_rows(counts) + kinds
         lengths = np.sqrt(np.bincount(groups, cells**2)).clip(min=1e-300)
         return with_values(counts, WORD_LENGTH * cells / lengths[groups])
 

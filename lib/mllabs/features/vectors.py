@@ -58,7 +58,9 @@ class VectorEncoder(Encoder):
         else:
             self.means = np.einsum("ij->j", numbers, dtype=float) / n
         if self.keeps_zeros and is_sparse(numbers):
-            self.origins = np.where(2 * arrays.stored_counts(numbers) > n, self.origin, 0)
+            self.origins = np.zeros(numbers.shape[1])
+            filled = arrays.filled_columns(numbers)
+            self.origins[filled] = np.asarray(self.means)[filled]
         if words is not None and self.scale and self.unit_words:
             weights = np.ones(n) if weights is None else weights
             texts_with_word = weights @ (words != 0)
