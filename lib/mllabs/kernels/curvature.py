@@ -38,10 +38,8 @@ class Curvature:
         n, parameters = X.shape[0], outputs * len(penalties)
         self.full = parameters <= FULL_PARAMETERS
         self.blocks = self.full or len(penalties) <= BLOCK_WIDTH
-        self.estimates, self.may_turn = (
-            0,
-            not (self.blocks or is_sparse(X) or X.shape[1] > TURNED_WIDTH),
-        )
+        self.may_turn = not (self.blocks or is_sparse(X) or X.shape[1] > TURNED_WIDTH)
+        self.estimates = 0
         estimated = parameters if self.full else len(penalties) if self.blocks else 0
         wanted = n if is_sparse(X) else max(ROWS_PER_PARAMETER * estimated, 100 * outputs, 2000)
         rows = np.sort(np.random.default_rng(0).choice(n, min(wanted, n), replace=False))
@@ -67,11 +65,15 @@ class Curvature:
         self.sums = counts * self.typical
 
     def _use(self, sample: Matrix, weights: Floats) -> Matrix:
-        self.sample, self.sample_weights, m = sample, weights, sample.shape[0]
-        design = shifted(side_by_side([sample, np.ones((m, 1))]), self.center)
+        self.sample, self.sample_weights = sample, weights
+        design = self._sample_design()
         self.axes: Floats | None = None
         self.design = dense(design) if self.blocks else design * design
         return design
+
+    def _sample_design(self) -> Matrix:
+        """The sample's rows [x, 1], measured from the centres."""
+        return shifted(side_by_side([self.sample, np.ones((self.sample.shape[0], 1))]), self.center)
 
     def centered(self, gradient: Floats) -> Floats:
         """The gradient as it would be for columns that are measured from their centres."""
@@ -105,9 +107,8 @@ class Curvature:
         if not self.blocks:
             diagonal = np.ascontiguousarray(variances @ self.design + floors)
             if is_sparse(self.design) and not thorough:
-                diagonal = diagonal**0.75 * np.sqrt(
-                    self.typical
-                )  # it overstates words that overlap
+                # The diagonal overstates words that overlap. The power suits generated texts.
+                diagonal = diagonal**0.75 * np.sqrt(self.typical)
             return lambda gradient: gradient / diagonal
         hessians = self._own_blocks(variances, thorough) + np.diag(floors)
         if self.full and len(p) > 1:
@@ -126,7 +127,7 @@ class Curvature:
 
     def _turn(self, variances: Floats) -> None:
         """To axes along which columns that go together, as pixels do, no longer do."""
-        design = shifted(side_by_side([self.sample, np.ones((len(variances), 1))]), self.center)
+        design = self._sample_design()
         rooted = design * np.sqrt(variances)[:, None]
         products = rooted.T @ rooted + np.diag(self.penalties + 1e-300)
         self.units = units = 1 / np.sqrt(products.diagonal())
