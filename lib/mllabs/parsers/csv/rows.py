@@ -94,7 +94,6 @@ def read_columns(
     """The columns of `text`, which starts at `first_line` of the file. `numeric` marks those that
     may be read as numbers straight away."""
     line_of = partial(_line_of, text, dialect, first_line)
-    is_large = text.count("\n") * shape.width > BULK_CELLS and not shape.spills
     # pyarrow pays for each column, and is quicker than numpy only on very many rows.
     is_long = len(text) > max(LONG_CHARACTERS, 100_000 * shape.width) and optional("pyarrow.csv")
     has_usual_quotes = dialect.quote == '"' or not ('"' in text or f"{dialect.quote}" in text)
@@ -104,6 +103,7 @@ def read_columns(
         spelled = partial(read_columns, text, path, dialect, shape, first_line, report)
         if plain := read_number_rows(text, dialect.separator, shape.width, spelled, numeric):
             return CellColumns(*plain, line_of)
+    is_large = text.count("\n") * shape.width > BULK_CELLS and not shape.spills
     if is_large and optional("pyarrow.csv"):
         from mllabs.parsers.csv.bulk import read_plain_rows
 
