@@ -35,12 +35,14 @@ def exact(value: float) -> str:
     return f"{value + 0.0:.6f}" if abs(value) < 1e12 else f"{value:.6g}"
 
 
+def finite_logs(values: Floats) -> Floats:
+    return np.where(values > 0, np.log(values.clip(min=1e-300)), LOG_ZERO)
+
+
 def log_term(name: str, fractions: Sequence[str], values: Floats, times: float = 1) -> Term:
     """`values` are what the fractions come to."""
-    logs = np.where(values > 0, np.log(values.clip(min=1e-300)), LOG_ZERO)
-    return Term(
-        name, [f"{times:g} · " * bool(times != 1) + f"log {f}" for f in fractions], times * logs
-    )
+    sums = [f"{times:g} · " * bool(times != 1) + f"log {f}" for f in fractions]
+    return Term(name, sums, times * finite_logs(values))
 
 
 def laplace_term(name: str, counts: Array, totals: Array, size: int) -> Term:

@@ -19,9 +19,8 @@ from mllabs.grading.checks.labelling import Labelling, as_labels
 from mllabs.grading.mistakes.spam import MISTAKES, Recipe
 from mllabs.grading.programs.functions import Functions
 from mllabs.grading.programs.literals import literal
-from mllabs.models.multinomial import LOG_ZERO
 from mllabs.reports.console import table
-from mllabs.reports.workings import bayes_working, log_term, number, word_terms
+from mllabs.reports.workings import bayes_working, finite_logs, log_term, number, word_terms
 from mllabs.support.arrays import Array, Floats, Ints
 
 FILES = ("nb_spam.py",)
@@ -76,10 +75,6 @@ def _draw(rng: Rng, sizes: list[int], words: int, alpha: float) -> Case:
     return {"X": X, "y": classes_of_sizes(rng, sizes), "alpha": alpha}
 
 
-def _logs(values: Floats) -> Floats:
-    return np.where(values > 0, np.log(values.clip(min=1e-300)), LOG_ZERO)
-
-
 def _parameter_forms(check: FunctionCheck) -> Freedoms:
     trainers = "nb_train", "nb_train_smoothing"
     logs = check.carried("logs", [False, True], *trainers)
@@ -118,12 +113,12 @@ class Train(FunctionCheck):
         found = [np.exp(numbers(part)) if way["logs"] else numbers(part) for part in given]
         # By ratios, since a small alpha gives probabilities far below any absolute tolerance.
         return all(
-            close(_logs(part), _logs(right), 1e-5)
+            close(finite_logs(part), finite_logs(right), 1e-5)
             for part, right in zip(found, estimate(case, **changes), strict=True)
         ) and not any((part < 0).any() or np.isnan(part).any() for part in found)
 
     def worked(self, case: Case, way: Way, given: Any) -> str:
-        prior, theta = map(_logs, estimate(case)) if way["logs"] else estimate(case)
+        prior, theta = map(finite_logs, estimate(case)) if way["logs"] else estimate(case)
         return f"{literal((prior.reshape(way['prior']), theta), 6)}\n{estimate_worked(case)}"
 
     def stand_in(self, X: Any, Y: Any, vocab_size: int, num_classes: int, alpha: float = 0) -> Any:
@@ -169,7 +164,7 @@ class Predict(FunctionCheck, Labelling[Functions]):
         return has_both_classes(case) if case["X"].shape[1] > 1 else None
 
     def ask(self, case: Case, way: Way) -> list[str]:
-        prior, theta = map(_logs, estimate(case)) if way["logs"] else estimate(case)
+        prior, theta = map(finite_logs, estimate(case)) if way["logs"] else estimate(case)
         parameters = {"class_prob": prior.reshape(way["prior"]), "class_word_prob": theta}
         return as_labels(self.program.call(self.name, X=_documents(case["test"]), **parameters))
 
