@@ -1,4 +1,4 @@
-"""Moves of single points that lower the distortion where Lloyd's steps cannot (Hartigan's rule).
+"""Ways out of a minimum of Lloyd's steps: moving a centre, or single points (Hartigan's rule).
 
 A point pulls its own centre towards itself, so it may stay in a cluster that it would do better to
 leave. With its weight w, and W that of a cluster, leaving a saves w W_a / (W_a - w) · ‖x - μ_a‖²,

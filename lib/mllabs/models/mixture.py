@@ -68,9 +68,8 @@ def m_step(X: Matrix, gamma: Floats, sizes: Sequence[int] = ()) -> Mixture:
     means = gamma.T @ numbers / N_k[:, None]  # μ_k = Σ_n γ_nk x_n / N_k
     # Σ_k = Σ_n γ_nk (x_n - μ_k)(x_n - μ_k)ᵀ / N_k
     covariances = scatter_matrices(numbers, means, gamma) / N_k[:, None, None]
-    counts = np.hsplit(gamma.T @ categories, np.cumsum(sizes, dtype=int))[
-        :-1
-    ]  # N_kv = Σ_n γ_nk x_nv
+    # N_kv = Σ_n γ_nk x_nv
+    counts = np.hsplit(gamma.T @ categories, np.cumsum(sizes, dtype=int))[:-1]
     shares = [N_kv / (N_kv.sum(axis=1, keepdims=True) + TINY) for N_kv in counts]  # θ_kv
     return Mixture(pi, means, covariances, np.hstack([means[:, :0], *shares]))
 
